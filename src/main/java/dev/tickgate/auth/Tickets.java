@@ -1,0 +1,139 @@
+package dev.tickgate.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.config.Settings;
+import dev.tickgate.protocol.wire.Ticket;
+import dev.tickgate.protocol.wire.Wire;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.auth.JWTOptions;
+import io.vertx.ext.auth.PubSecKeyOptions;
+import io.vertx.ext.auth.User;
+import io.vertx.ext.auth.authentication.TokenCredentials;
+import io.vertx.ext.auth.jwt.JWTAuth;
+import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Mints and checks HS256 JWTs. */
+public final class Tickets {
+  private static final String ALGORITHM = "HS256";
+  // A backend whose clock is a little ahead must not mint tickets that are "not valid yet".
+  private static final int NOT_BEFORE_LEEWAY_SECONDS = 60;
+
+  private final @Nullable JWTAuth jwt;
+  private final InstantSource clock;
+
+  public Tickets(Settings.Auth settings, InstantSource clock) {
+    this.clock = clock;
+    this.jwt = settings.requiresTickets() ? provider(settings.ticketSecret()) : null;
+  }
+
+  public String mint(Ticket.Valid claims, Duration lifetime) {
+    JsonObject json = new JsonObject().put("sub", claims.player());
+    Map.of(
+            "room",
+            claims.room(),
+            "match",
+            claims.match(),
+            "profile",
+            claims.profile(),
+            "role",
+            claims.spectator() ? "spectator" : "")
+        .forEach(
+            (name, value) -> {
+              if (!value.isEmpty()) {
+                json.put(name, value);
+              }
+            });
+    json.put("exp", clock.instant().plus(lifetime).plusMillis(999).getEpochSecond());
+    return requireNonNull(jwt, "no ticket secret")
+        .generateToken(json, new JWTOptions().setAlgorithm(ALGORITHM).setNoTimestamp(true));
+  }
+
+  public Ticket check(String token) {
+    if (jwt == null) {
+      return new Ticket.NotRequired();
+    }
+    if (token.isEmpty()) {
+      return new Ticket.Invalid("this server requires a ticket, and HELLO has none");
+    }
+    // With a shared secret there is nothing to wait for: the future is complete on return.
+    User user = jwt.authenticate(new TokenCredentials(token)).result();
+    if (user == null) {
+      // Not the library's words, which can quote the token.
+      return new Ticket.Invalid(
+          "the ticket is not a JWT signed with HS256 and this server's secret");
+    }
+    JsonObject claims = user.attributes().getJsonObject("accessToken");
+    return timeFault(claims)
+        .or(() -> claimFault(claims))
+        .<Ticket>map(fault -> new Ticket.Invalid("the ticket " + fault))
+        .orElseGet(
+            () ->
+                new Ticket.Valid(
+                    text(claims, "sub"),
+                    text(claims, "room"),
+                    text(claims, "match"),
+                    text(claims, "profile"),
+                    text(claims, "role").equals("spectator")));
+  }
+
+  private Optional<String> timeFault(JsonObject claims) {
+    double nowSeconds = clock.millis() / 1000.0;
+    if (!(claims.getValue("exp") instanceof Number expiry)) {
+      return Optional.of("has no 'exp' claim in seconds since 1970");
+    }
+    if (nowSeconds >= expiry.doubleValue()) {
+      return Optional.of("expired " + (long) (nowSeconds - expiry.doubleValue()) + " s ago");
+    }
+    if (claims.getValue("nbf") instanceof Number notBefore
+        && nowSeconds + NOT_BEFORE_LEEWAY_SECONDS < notBefore.doubleValue()) {
+      return Optional.of("is not valid yet");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> claimFault(JsonObject claims) {
+    for (String name : List.of("sub", "room", "match", "profile", "role")) {
+      Object value = claims.getValue(name);
+      Optional<String> fault =
+          value == null || value instanceof String
+              ? Wire.nameFault(text(claims, name))
+              : Optional.of("is not a string");
+      if (fault.isPresent()) {
+        return Optional.of("has a '" + name + "' claim that " + fault.get());
+      }
+    }
+    if (text(claims, "sub").isEmpty()) {
+      return Optional.of("has no 'sub' claim to name the player");
+    }
+    return List.of("", "player", "spectator").contains(text(claims, "role"))
+        ? Optional.empty()
+        : Optional.of("has a 'role' claim that is neither 'player' nor 'spectator'");
+  }
+
+  private static String text(JsonObject claims, String name) {
+    return claims.getValue(name) instanceof String text ? text : "";
+  }
+
+  // Vert.x is needed only to read a key store from a file.
+  @SuppressWarnings("NullAway")
+  private static JWTAuth provider(String secret) {
+    return JWTAuth.create(
+        null,
+        new JWTAuthOptions()
+            .addPubSecKey(
+                new PubSecKeyOptions()
+                    .setAlgorithm(ALGORITHM)
+                    .setBuffer(Buffer.buffer(secret.getBytes(UTF_8))))
+            // Checked here instead, to say which it was and by the injected clock.
+            .setJWTOptions(new JWTOptions().setIgnoreExpiration(true)));
+  }
+}

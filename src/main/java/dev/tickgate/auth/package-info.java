@@ -1,0 +1,5 @@
+/** Tickets: what lets a player in. */
+@NullMarked
+package dev.tickgate.auth;
+
+import org.jspecify.annotations.NullMarked;

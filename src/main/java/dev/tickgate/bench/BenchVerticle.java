@@ -1,0 +1,87 @@
+package dev.tickgate.bench;
+
+import dev.tickgate.client.core.CoreOptions;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Wire;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.WebSocketClientOptions;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Plays some of a run's rooms on one event loop. */
+final class BenchVerticle extends VerticleBase {
+  // Spreads the rooms over the tick, as real ones are, and keeps the accept queue short.
+  static final int MILLIS_BETWEEN_ROOMS = 7;
+
+  private final BenchPlan plan;
+  private final Tally tally;
+  private final List<String> rooms;
+  private final List<BenchPlayer> players = new ArrayList<>();
+  private final RandomGenerator keys = new SecureRandom();
+  private boolean leaving;
+
+  BenchVerticle(BenchPlan plan, Tally tally, List<String> rooms) {
+    this.plan = plan;
+    this.tally = tally;
+    this.rooms = rooms;
+  }
+
+  @Override
+  public Future<?> start() {
+    VertxNetwork.Clients clients =
+        new VertxNetwork.Clients(
+            context,
+            vertx.createNetClient(),
+            vertx.createWebSocketClient(
+                new WebSocketClientOptions().setMaxConnections(Integer.MAX_VALUE)));
+    for (int i = 0; i < rooms.size(); i++) {
+      String room = rooms.get(i);
+      vertx.setTimer(1 + (long) i * MILLIS_BETWEEN_ROOMS, fired -> open(room, clients));
+    }
+    return Future.succeededFuture();
+  }
+
+  /** Any thread may call it. */
+  void leave() {
+    context.runOnContext(
+        later -> {
+          leaving = true;
+          tally.finished.addAndGet(rooms.size() * plan.players() - players.size());
+          players.forEach(BenchPlayer::leave);
+        });
+  }
+
+  private void open(String room, VertxNetwork.Clients clients) {
+    FrameComparer comparer = new FrameComparer(plan.players(), tally);
+    for (int i = 0; i < plan.players() && !leaving; i++) {
+      byte[] key = new byte[Wire.MIN_KEY_BYTES];
+      keys.nextBytes(key);
+      String name = "p" + i;
+      Hello hello =
+          new Hello(
+              room,
+              plan.profile(),
+              name,
+              false,
+              key,
+              plan.ticketFor().apply(room, name),
+              "",
+              0,
+              new byte[0]);
+      String url = plan.urls().get(players.size() % plan.urls().size());
+      BenchPlayer player =
+          new BenchPlayer(
+              plan,
+              new CoreOptions(
+                  url, hello, 0, Integer.MAX_VALUE, CoreOptions.DEFAULT_CONNECT_TIMEOUT),
+              clients,
+              comparer,
+              tally);
+      players.add(player);
+      player.start();
+    }
+  }
+}

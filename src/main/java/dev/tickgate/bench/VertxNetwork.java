@@ -1,0 +1,112 @@
+package dev.tickgate.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.client.core.ClientCore;
+import dev.tickgate.client.core.Network;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.WebSocketClient;
+import io.vertx.core.http.WebSocketConnectOptions;
+import io.vertx.core.net.NetClient;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/** One player's connections on an event loop. The SDK's own would take threads for each. */
+final class VertxNetwork implements Network {
+  /** What the players of one event loop share. */
+  record Clients(Context context, NetClient tcp, WebSocketClient webSocket) {}
+
+  private record Open(Consumer<Buffer> write, Runnable close) {}
+
+  private static final Open CONNECTING = new Open(bytes -> {}, () -> {});
+
+  private final Clients clients;
+  private final Consumer<ObjLongConsumer<ClientCore>> toCore;
+  private final Map<Integer, Open> links = new HashMap<>();
+
+  VertxNetwork(Clients clients, Consumer<ObjLongConsumer<ClientCore>> toCore) {
+    this.clients = clients;
+    this.toCore = toCore;
+  }
+
+  @Override
+  public boolean canOpen(String url) {
+    return url.startsWith("tcp://") || url.startsWith("ws://");
+  }
+
+  @Override
+  public void open(int link, String url) {
+    links.put(link, CONNECTING);
+    clients
+        .context()
+        .runOnContext(
+            later ->
+                connect(link, URI.create(url))
+                    .onComplete(
+                        open -> {
+                          if (links.replace(link, open) == null) {
+                            open.close().run();
+                          } else {
+                            toCore.accept((core, nowNanos) -> core.onOpened(link, nowNanos));
+                          }
+                        },
+                        failure -> onClosed(link, String.valueOf(failure.getMessage()))));
+  }
+
+  @Override
+  public void send(int link, byte[] messages) {
+    requireNonNull(links.get(link)).write().accept(Buffer.buffer(messages));
+  }
+
+  @Override
+  public void close(int link) {
+    requireNonNull(links.remove(link)).close().run();
+  }
+
+  private Future<Open> connect(int link, URI uri) {
+    Handler<Buffer> onBytes =
+        bytes -> toCore.accept((core, nowNanos) -> core.onBytes(link, bytes.getBytes(), nowNanos));
+    Handler<Void> onClose = closed -> onClosed(link, "the server closed the connection");
+    if (uri.getScheme().equals("tcp")) {
+      return clients
+          .tcp()
+          .connect(uri.getPort(), uri.getHost())
+          .map(
+              socket -> {
+                socket
+                    .exceptionHandler(failure -> socket.close())
+                    .handler(onBytes)
+                    .closeHandler(onClose);
+                return new Open(socket::write, socket::close);
+              });
+    }
+    return clients
+        .webSocket()
+        .connect(
+            new WebSocketConnectOptions()
+                .setHost(uri.getHost())
+                .setPort(uri.getPort())
+                .setURI(uri.getPath()))
+        .map(
+            socket -> {
+              socket
+                  .exceptionHandler(failure -> socket.close())
+                  .handler(onBytes)
+                  .closeHandler(onClose);
+              return new Open(socket::write, socket::close);
+            });
+  }
+
+  private void onClosed(int link, String cause) {
+    clients
+        .context()
+        .runOnContext(
+            later -> toCore.accept((core, nowNanos) -> core.onClosed(link, cause, nowNanos)));
+  }
+}

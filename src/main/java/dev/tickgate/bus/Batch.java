@@ -1,0 +1,6 @@
+package dev.tickgate.bus;
+
+import java.util.List;
+
+/** All that one loop had for another in one turn. */
+public record Batch<T>(String sender, List<T> messages) {}

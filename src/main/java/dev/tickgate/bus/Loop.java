@@ -1,0 +1,43 @@
+package dev.tickgate.bus;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * All that a gateway or a host needs of the outside world: a thread, a clock and a post. Tests put
+ * a virtual one in its place. Only {@link #execute} may be called from another thread.
+ */
+public interface Loop extends Executor {
+  /** Returns where others reach the gateway or host on this loop. */
+  String address();
+
+  long nowNanos();
+
+  /** Runs a task later, and returns what cancels it. */
+  Runnable schedule(long delayNanos, Runnable task);
+
+  /** Batches from one loop to one address arrive in order. */
+  void send(String address, Batch<?> batch);
+
+  /** Goes on, on this loop, once a result is there. */
+  default <T> void when(
+      CompletableFuture<T> result, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+    if (result.isDone() && !result.isCompletedExceptionally()) {
+      onValue.accept(result.join());
+      return;
+    }
+    // The handler only hands over, so the stage that it returns cannot fail in a way that matters.
+    var unused =
+        result.whenComplete(
+            (value, failure) ->
+                execute(
+                    () -> {
+                      if (failure == null) {
+                        onValue.accept(value);
+                      } else {
+                        onFailure.accept(failure);
+                      }
+                    }));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.tickgate.bus;
+
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import org.jspecify.annotations.Nullable;
+
+/** What a host tells a gateway. All of it has been committed. */
+public sealed interface ToGateway {
+  sealed interface ToConnection extends ToGateway {
+    long connection();
+  }
+
+  /** From here on the gateway gets this match's {@link Sealed} and {@link ToAll}. */
+  record Admitted(long connection, Welcome welcome, @Nullable Start start, @Nullable End end)
+      implements ToConnection {}
+
+  /** The room is not, or no longer, where the gateway looked. It should look again. */
+  record Misrouted(long connection) implements ToConnection {}
+
+  /** Closes a connection, with an ERROR unless it asked to leave. */
+  record Dismissed(long connection, @Nullable Refusal refusal) implements ToConnection {}
+
+  record ToOne(long connection, Message message) implements ToConnection {}
+
+  record Fetched(long connection, FramePage page) implements ToConnection {}
+
+  /** ROSTER, START, DESYNC or END. */
+  record ToAll(String match, Message message) implements ToGateway {}
+
+  record Sealed(String match, int seq, byte[] bytes) implements ToGateway {}
+}

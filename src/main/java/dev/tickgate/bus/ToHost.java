@@ -1,0 +1,25 @@
+package dev.tickgate.bus;
+
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Ticket;
+
+/** What a gateway tells a host about one of its connections. */
+public sealed interface ToHost {
+  long connection();
+
+  /**
+   * Asks for a place in the match that the HELLO names, or else in {@code room}.
+   *
+   * @param quick whether quick match chose the room
+   */
+  record Join(long connection, Hello hello, Ticket ticket, String room, boolean quick)
+      implements ToHost {}
+
+  /** INPUT, CHECKSUM or LEAVE. */
+  record Said(long connection, Message message) implements ToHost {}
+
+  record Fetch(long connection, int from, int count) implements ToHost {}
+
+  record Closed(long connection) implements ToHost {}
+}

@@ -1,0 +1,203 @@
+package dev.tickgate.cli;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.admin.AdminVerticle;
+import dev.tickgate.auth.Tickets;
+import dev.tickgate.bus.Router;
+import dev.tickgate.bus.VertxLoop;
+import dev.tickgate.config.LiveSettings;
+import dev.tickgate.config.Settings;
+import dev.tickgate.gateway.Door;
+import dev.tickgate.gateway.GatewayServices;
+import dev.tickgate.gateway.GatewayVerticle;
+import dev.tickgate.host.Capacity;
+import dev.tickgate.host.HostMetrics;
+import dev.tickgate.host.HostServices;
+import dev.tickgate.host.RoomVerticle;
+import dev.tickgate.store.MemoryStore;
+import dev.tickgate.store.Store;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeoutException;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One running gateway: a host and a gateway on every event loop, and the admin port. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final long RELOAD_INTERVAL_MILLIS = 250;
+  private static final long STEP_TIMEOUT_SECONDS = 60;
+  private static final long GOODBYE_MILLIS = 2_000;
+
+  private final LiveSettings settings;
+  private final int eventLoops = Runtime.getRuntime().availableProcessors();
+  private final Vertx vertx = Vertx.vertx(vertxOptions(eventLoops));
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final List<RoomVerticle> hosts = new ArrayList<>();
+  private final Door door;
+  private Settings.Listen bound;
+
+  private Node(LiveSettings settings) {
+    this.settings = settings;
+    this.door = new Door(settings.get().limits().maxConnections(), registry);
+    this.bound = settings.get().listen();
+  }
+
+  public static Node start(LiveSettings settings) throws CommandFailure {
+    Node node = new Node(settings);
+    try {
+      node.deploy();
+      return node;
+    } catch (CommandFailure | RuntimeException e) {
+      node.vertx.close();
+      throw e;
+    }
+  }
+
+  static VertxOptions vertxOptions(int eventLoops) {
+    return new VertxOptions()
+        .setEventLoopPoolSize(eventLoops)
+        .setPreferNativeTransport(true)
+        // Nothing is served from the class path, so no cache folder is needed: the disk may be
+        // read-only.
+        .setFileSystemOptions(
+            new FileSystemOptions()
+                .setClassPathResolvingEnabled(false)
+                .setFileCachingEnabled(false));
+  }
+
+  /** Returns the ports in use, which differ from the settings where those say 0. */
+  public Settings.Listen bound() {
+    return bound;
+  }
+
+  /** Ends every match, gives the clients a moment to read that, and stops. */
+  @Override
+  public void close() {
+    LOG.info("Stopping");
+    door.close("the node is shutting down");
+    hosts.forEach(RoomVerticle::endMatches);
+    try {
+      for (long waited = 0; door.sockets() > 0 && waited < GOODBYE_MILLIS; waited += 10) {
+        Thread.sleep(10);
+      }
+      vertx.close().await(GOODBYE_MILLIS, MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException e) {
+      LOG.warn("Some connections did not close in time");
+    }
+    LOG.info("Stopped");
+  }
+
+  private void deploy() throws CommandFailure {
+    Settings initial = settings.get();
+    Stream.of(
+            new JvmMemoryMetrics(),
+            new ProcessorMetrics(),
+            new FileDescriptorMetrics(),
+            new UptimeMetrics())
+        .forEach(meters -> meters.bindTo(registry));
+    VertxLoop.registerCodec(vertx);
+    Store store = new MemoryStore(VertxLoop::processNanos);
+    Capacity capacity = new Capacity(initial.limits());
+    HostServices hostServices =
+        new HostServices(settings, store, capacity, new HostMetrics(registry, capacity));
+    List<String> hostAddresses =
+        IntStream.range(0, eventLoops).mapToObj(loop -> "host/" + loop).toList();
+    // Vert.x hands out event loops in turn, so each run of deployments covers every loop once.
+    for (String address : hostAddresses) {
+      RoomVerticle host = new RoomVerticle(address, hostServices, unguessable());
+      hosts.add(host);
+      complete(vertx.deployVerticle(host), "start a room verticle");
+    }
+    Router router =
+        new Router(store, () -> hostAddresses, profile -> settings.get().seatsOf(profile));
+    listen(
+        new GatewayServices(
+            initial.limits(), new Tickets(initial.auth(), InstantSource.system()), router, door));
+    vertx.setPeriodic(
+        RELOAD_INTERVAL_MILLIS, timer -> vertx.executeBlocking(Executors.callable(settings::poll)));
+    door.open();
+    LOG.info(
+        "Ready, with {} event loops on {}",
+        eventLoops,
+        vertx.isNativeTransportEnabled() ? "epoll" : "NIO");
+  }
+
+  private void listen(GatewayServices services) throws CommandFailure {
+    Settings.Listen wanted = settings.get().listen();
+    int tcpPort = 0;
+    int httpPort = 0;
+    for (int loop = 0; loop < eventLoops; loop++) {
+      GatewayVerticle gateway = new GatewayVerticle("gateway/" + loop, services, unguessable());
+      complete(vertx.deployVerticle(gateway), "start a gateway verticle");
+      tcpPort =
+          complete(
+              gateway.listenTcp(wanted.host(), wanted.tcpPort()),
+              listening(wanted.tcpPort(), "tcpPort"));
+      httpPort =
+          complete(
+              gateway.listenHttp(wanted.host(), wanted.httpPort()),
+              listening(wanted.httpPort(), "httpPort"));
+    }
+    AdminVerticle admin = new AdminVerticle(wanted, door::closedBecause, registry::scrape);
+    complete(vertx.deployVerticle(admin), listening(wanted.adminPort(), "adminPort"));
+    bound = new Settings.Listen(wanted.host(), tcpPort, httpPort, admin.port());
+  }
+
+  private String listening(int port, String key) {
+    return "listen on " + SettingsCommand.authority(bound.host(), port) + " (listen." + key + ")";
+  }
+
+  private static <T> T complete(Future<T> step, String what) throws CommandFailure {
+    try {
+      return step.toCompletionStage()
+          .toCompletableFuture()
+          .orTimeout(STEP_TIMEOUT_SECONDS, SECONDS)
+          .join();
+    } catch (CompletionException e) {
+      String cause = String.valueOf(e.getCause() == null ? e : e.getCause().getMessage());
+      throw new CommandFailure(
+          "cannot "
+              + what
+              + ": "
+              + (cause.contains("already in use")
+                  ? "the port is already in use; stop the program that has it, or choose another"
+                  : cause));
+    }
+  }
+
+  /** The default generator reads a device file under a lock that all threads share. */
+  private static RandomGenerator unguessable() {
+    try {
+      SecureRandom random = SecureRandom.getInstance("DRBG");
+      // Seeds it here, not on an event loop.
+      random.nextBytes(new byte[1]);
+      return random;
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JDK since 9 has DRBG", e);
+    }
+  }
+}

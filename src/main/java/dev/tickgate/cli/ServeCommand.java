@@ -1,0 +1,49 @@
+package dev.tickgate.cli;
+
+import dev.tickgate.config.LiveSettings;
+import dev.tickgate.config.Settings;
+import dev.tickgate.config.SettingsException;
+import dev.tickgate.gateway.GatewayVerticle;
+import java.io.PrintWriter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+
+/** Runs a node until it is told to stop. */
+@Command(name = "serve", description = "Runs the gateway.")
+final class ServeCommand extends SettingsCommand {
+  private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
+
+  @Override
+  public Integer call() throws SettingsException, CommandFailure, InterruptedException {
+    LiveSettings settings = new LiveSettings(config, environment());
+    Logging.setLevel(settings.get().logLevel());
+    settings.get().warnings().forEach(LOG::warn);
+    Node node = Node.start(settings);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "tickgate-stop"));
+    Settings.Listen bound = node.bound();
+    PrintWriter out = out();
+    out.println("Tickgate " + Main.version() + " is listening");
+    out.println("  TCP        tcp://" + authority(bound.host(), bound.tcpPort()));
+    out.println(
+        "  WebSocket  ws://"
+            + authority(bound.host(), bound.httpPort())
+            + GatewayVerticle.WEBSOCKET_PATH);
+    out.println(
+        "  Admin      http://"
+            + authority(bound.host(), bound.adminPort())
+            + " (/health/live, /health/ready, /metrics)");
+    out.println("  Profiles   " + String.join(", ", settings.get().profiles().keySet()));
+    out.println(
+        "  Tickets    " + (settings.get().auth().requiresTickets() ? "required" : "not required"));
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  private static void stop(Node node) {
+    node.close();
+    Logging.flush();
+    // The JVM would exit with 143, which supervisors report as a failure.
+    Runtime.getRuntime().halt(0);
+  }
+}

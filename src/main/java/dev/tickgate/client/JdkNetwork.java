@@ -1,0 +1,67 @@
+package dev.tickgate.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.client.core.ClientCore;
+import dev.tickgate.client.core.Network;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/** Opens a core's connections with the JDK's own sockets. Called only under the driver's lock. */
+final class JdkNetwork implements Network {
+  private final Consumer<ObjLongConsumer<ClientCore>> toCore;
+  private final Map<Integer, Link> links = new HashMap<>();
+
+  JdkNetwork(Consumer<ObjLongConsumer<ClientCore>> toCore) {
+    this.toCore = toCore;
+  }
+
+  static Optional<String> urlFault(String url) {
+    try {
+      URI uri = new URI(url);
+      boolean usable =
+          switch (String.valueOf(uri.getScheme())) {
+            case "tcp" -> uri.getPort() > 0;
+            case "ws", "wss" -> true;
+            default -> false;
+          };
+      if (usable && uri.getHost() != null && uri.getPort() <= 0xffff) {
+        return Optional.empty();
+      }
+    } catch (URISyntaxException e) {
+      return Optional.of("'" + url + "' is not an address: " + e.getReason());
+    }
+    return Optional.of(
+        "'" + url + "' is not an address such as tcp://host:7700 or ws://host:7701/ws");
+  }
+
+  @Override
+  public boolean canOpen(String url) {
+    return urlFault(url).isEmpty();
+  }
+
+  @Override
+  public void open(int id, String url) {
+    URI uri = URI.create(url);
+    Link.Events events = new Link.Events(id, toCore);
+    Link link =
+        uri.getScheme().equals("tcp") ? new TcpLink(uri, events) : new WebSocketLink(uri, events);
+    links.put(id, link);
+    link.start();
+  }
+
+  @Override
+  public void send(int id, byte[] messages) {
+    requireNonNull(links.get(id)).send(messages);
+  }
+
+  @Override
+  public void close(int id) {
+    requireNonNull(links.remove(id)).close();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tickgate.config;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The settings in force, whose profiles follow the file. It compares contents instead of watching
+ * for events, which Kubernetes' swapped links and many editors' saves would slip past.
+ */
+public final class LiveSettings implements Supplier<Settings> {
+  private static final Logger LOG = LoggerFactory.getLogger(LiveSettings.class);
+
+  private final @Nullable Path file;
+  private final Map<String, String> environment;
+  private volatile Settings current;
+  private byte[] lastSeen;
+  private byte[] lastTried;
+  private boolean unreadable;
+
+  public LiveSettings(@Nullable Path file, Map<String, String> environment)
+      throws SettingsException {
+    this.file = file;
+    this.environment = environment;
+    this.lastSeen = file == null ? new byte[0] : SettingsReader.load(file);
+    this.lastTried = lastSeen;
+    this.current =
+        file == null
+            ? SettingsReader.read(null, environment)
+            : SettingsReader.parse(file.toString(), lastSeen, environment);
+  }
+
+  @Override
+  public Settings get() {
+    return current;
+  }
+
+  /**
+   * Looks at the file, and takes a change that it has seen twice: once may be half a save. Blocks.
+   */
+  public synchronized void poll() {
+    if (file == null) {
+      return;
+    }
+    byte[] before = lastSeen;
+    try {
+      lastSeen = SettingsReader.load(file);
+      unreadable = false;
+    } catch (SettingsException e) {
+      if (!unreadable) {
+        keepOld(e);
+      }
+      unreadable = true;
+      return;
+    }
+    if (Arrays.equals(lastSeen, before) && !Arrays.equals(lastSeen, lastTried)) {
+      lastTried = lastSeen;
+      try {
+        apply(SettingsReader.parse(file.toString(), lastSeen, environment));
+      } catch (SettingsException e) {
+        keepOld(e);
+      }
+    }
+  }
+
+  private void apply(Settings edited) {
+    current = current.withProfiles(edited.profiles());
+    LOG.info("Reloaded {}: new rooms use the profiles {}", file, edited.profiles().keySet());
+    if (!edited.equals(current)) {
+      LOG.warn(
+          "{} also changes keys outside 'profiles'; those take effect at the next start", file);
+    }
+  }
+
+  private static void keepOld(SettingsException e) {
+    String.valueOf(e.getMessage())
+        .lines()
+        .forEach(line -> LOG.error("Keeping the old settings: {}", line));
+  }
+}

@@ -1,0 +1,176 @@
+package dev.tickgate.config;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.tickgate.protocol.Pacing;
+import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.room.Profile;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Every key, with its default and its range. */
+final class Schema {
+  private static final int MAX_PORT = 65_535;
+
+  private Schema() {}
+
+  static Settings settings(Section root) {
+    Settings.Listen listen = read(root, "listen", Schema::listen);
+    Settings settings =
+        new Settings(
+            listen,
+            read(root, "limits", Schema::limits),
+            read(root, "auth", section -> auth(section, listen)),
+            read(root, "cluster", section -> cluster(section, listen)),
+            read(root, "log", section -> section.choice("level", Settings.LogLevel.INFO)),
+            profiles(root.section("profiles")));
+    root.reportUnknownKeys();
+    return settings;
+  }
+
+  private static <T> T read(Section parent, String key, Function<Section, T> reader) {
+    Section section = parent.section(key);
+    T value = reader.apply(section);
+    section.reportUnknownKeys();
+    return value;
+  }
+
+  private static Settings.Listen listen(Section in) {
+    Settings.Listen listen =
+        new Settings.Listen(
+            in.get("host", "127.0.0.1", Schema::address),
+            in.integer("tcpPort", 7700, 0, MAX_PORT),
+            in.integer("httpPort", 7701, 0, MAX_PORT),
+            in.integer("adminPort", 7702, 0, MAX_PORT));
+    if (listen.httpPort() != 0 && listen.httpPort() == listen.tcpPort()) {
+      in.problem("httpPort", "is the same as tcpPort; each needs a port of its own");
+    }
+    if (listen.adminPort() != 0
+        && (listen.adminPort() == listen.tcpPort() || listen.adminPort() == listen.httpPort())) {
+      in.problem("adminPort", "is the same as tcpPort or httpPort; each needs a port of its own");
+    }
+    return listen;
+  }
+
+  private static Settings.Limits limits(Section in) {
+    return new Settings.Limits(
+        in.duration("helloTimeout", ofSeconds(5), "10ms", "24h"),
+        in.duration("idleTimeout", ofSeconds(15), "100ms", "24h"),
+        in.integer("maxConnections", 20_000, 1, 10_000_000),
+        in.integer("maxRooms", 10_000, 1, 10_000_000),
+        in.integer("maxSpectatorsPerRoom", 1_000, 0, 1_000_000),
+        in.integer("maxMessagesPerSecond", 1_000, 10, 10_000_000),
+        in.size("maxBytesPerSecond", 512 << 10, "1KiB", "512MiB"),
+        in.duration("maxMatchLength", ofHours(6), "1s", "30d"),
+        in.size("maxMatchBytes", 256 << 20, "1KiB", "1024GiB"),
+        in.size("maxHistoryBytes", Runtime.getRuntime().maxMemory() / 3, "64KiB", "1024GiB"));
+  }
+
+  private static Settings.Auth auth(Section in, Settings.Listen listen) {
+    Settings.Auth auth =
+        new Settings.Auth(in.secret("ticketSecret"), in.get("allowAnonymous", false, Values::bool));
+    if (auth.requiresTickets() && auth.allowAnonymous()) {
+      in.problem(
+          "allowAnonymous", "cannot be true while auth.ticketSecret is set; remove one of them");
+    }
+    if (!auth.requiresTickets() && !auth.allowAnonymous() && !isLoopback(listen.host())) {
+      in.problem(
+          "ticketSecret",
+          "is not set, and listen.host "
+              + listen.host()
+              + " is open to other machines; set a secret, or set auth.allowAnonymous: true to let anyone in");
+    }
+    return auth;
+  }
+
+  private static Settings.Cluster cluster(Section in, Settings.Listen listen) {
+    List<String> members = in.list("members", text -> text);
+    return new Settings.Cluster(
+        in.choice("discovery", Settings.Discovery.NONE),
+        members,
+        in.get("host", listen.host(), Schema::address),
+        in.integer("port", 5701, 1, MAX_PORT),
+        in.integer("busPort", 0, 0, MAX_PORT),
+        in.integer("backups", 1, 0, 6),
+        in.integer("majority", members.size() / 2 + 1, 1, 1000));
+  }
+
+  private static Map<String, Profile> profiles(Section in) {
+    Set<String> names = new LinkedHashSet<>(List.of(Wire.DEFAULT_PROFILE));
+    names.addAll(in.keys());
+    Map<String, Profile> profiles = new LinkedHashMap<>();
+    for (String name : names) {
+      Optional<String> fault = name.isEmpty() ? Optional.of("is empty") : Wire.nameFault(name);
+      fault.ifPresent(cause -> in.problem(name, "a profile's name " + cause));
+      profiles.put(name, read(in, name, section -> profile(name, section)));
+    }
+    return Collections.unmodifiableMap(profiles);
+  }
+
+  private static Profile profile(String name, Section in) {
+    int maxPlayers = in.integer("maxPlayers", 2, 1, 64);
+    int minPlayers = in.integer("minPlayers", maxPlayers, 1, 64);
+    if (minPlayers > maxPlayers) {
+      in.problem(
+          "minPlayers",
+          "is " + minPlayers + ", which is more than maxPlayers (" + maxPlayers + ")");
+    }
+    return new Profile(
+        name,
+        maxPlayers,
+        minPlayers,
+        in.get("dropIn", false, Values::bool),
+        in.get(
+            "tickRate",
+            10_000,
+            text ->
+                Values.decimal(text, 1, 120)
+                    .movePointRight(3)
+                    .setScale(0, RoundingMode.HALF_UP)
+                    .intValue(),
+            milliHz -> BigDecimal.valueOf(milliHz, 3).stripTrailingZeros().toPlainString()),
+        in.choice("pacing", Pacing.STRICT),
+        in.durationOrNever("inputTimeout", ofMillis(500)),
+        in.durationOrNever("stallBudget", ofSeconds(5)),
+        in.duration("lateInputWindow", ofSeconds(5), "0s", "10m"),
+        in.duration("maxInputLead", ofSeconds(2), "0s", "10m"),
+        (int) in.size("maxInputBytes", 1024, "1", "16384"),
+        in.duration("fillTimeout", ofSeconds(10), "0s", "24h"),
+        in.duration("waitTimeout", ofMinutes(10), "10ms", "24h"),
+        in.duration("waitingSeatHold", ofSeconds(10), "0s", "24h"),
+        in.duration("startTimeout", ofSeconds(30), "0s", "24h"),
+        in.duration("reconnectWindow", ofSeconds(60), "0s", "24h"),
+        in.duration("endedMatchHold", ofSeconds(60), "0s", "24h"));
+  }
+
+  /** Resolves once, here, so that what is checked is what is bound. */
+  private static String address(String text) throws BadValue {
+    try {
+      if (text.isEmpty()) {
+        throw new BadValue(
+            "is empty; use 127.0.0.1 for this machine or 0.0.0.0 for every interface");
+      }
+      InetAddress[] addresses = InetAddress.getAllByName(text);
+      return addresses[0].getHostAddress();
+    } catch (UnknownHostException e) {
+      throw new BadValue("is neither an IP address nor a known host name");
+    }
+  }
+
+  private static boolean isLoopback(String address) {
+    return address.startsWith("127.") || address.equals("0:0:0:0:0:0:0:1");
+  }
+}

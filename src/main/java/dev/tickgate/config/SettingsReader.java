@@ -1,0 +1,96 @@
+package dev.tickgate.config;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Turns a YAML file and the environment into {@link Settings}. */
+public final class SettingsReader {
+  private static final int MAX_FILE_BYTES = 1 << 20;
+
+  private SettingsReader() {}
+
+  /** Without a file, gives the defaults under the environment. */
+  public static Settings read(@Nullable Path file, Map<String, String> environment)
+      throws SettingsException {
+    return parse(sourceOf(file, environment), file == null ? new byte[0] : load(file));
+  }
+
+  /** Returns every key with the value that it comes to. Secrets are left out. */
+  public static Map<String, String> describe(@Nullable Path file, Map<String, String> environment)
+      throws SettingsException {
+    Section.Source source = sourceOf(file, environment);
+    parse(source, file == null ? new byte[0] : load(file));
+    return source.effective();
+  }
+
+  public static Settings parse(String fileName, byte[] yaml, Map<String, String> environment)
+      throws SettingsException {
+    return parse(new Section.Source(fileName, environment), yaml);
+  }
+
+  private static Section.Source sourceOf(@Nullable Path file, Map<String, String> environment) {
+    return new Section.Source(file == null ? "default settings" : file.toString(), environment);
+  }
+
+  private static Settings parse(Section.Source source, byte[] yaml) throws SettingsException {
+    Section root = new Section(source, "", compose(source.file(), yaml));
+    Settings settings = Schema.settings(root);
+    source.environment().reportUnknown(root.knownKeys(), source.problems());
+    if (!source.problems().isEmpty()) {
+      throw new SettingsException(String.join("\n", source.problems()));
+    }
+    return settings;
+  }
+
+  static byte[] load(Path file) throws SettingsException {
+    if (Files.isDirectory(file)) {
+      throw new SettingsException(file + ": is a folder, not a settings file");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+      if (bytes.length > MAX_FILE_BYTES) {
+        throw new SettingsException(file + ": is over 1 MiB, too large for a settings file");
+      }
+      return bytes;
+    } catch (NoSuchFileException e) {
+      throw new SettingsException(file + ": no such file");
+    } catch (AccessDeniedException e) {
+      throw new SettingsException(file + ": permission denied");
+    } catch (IOException e) {
+      throw new SettingsException(file + ": cannot be read: " + e.getMessage());
+    }
+  }
+
+  private static @Nullable Node compose(String fileName, byte[] yaml) throws SettingsException {
+    try {
+      return new Compose(LoadSettings.builder().build())
+          .composeInputStream(new ByteArrayInputStream(yaml))
+          .orElse(null);
+    } catch (MarkedYamlEngineException e) {
+      // Not the library's own message: it quotes the line, which may hold a secret.
+      String line = e.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("");
+      throw new SettingsException(fileName + line + ": not valid YAML: " + e.getProblem());
+    } catch (YamlEngineException e) {
+      throw new SettingsException(
+          fileName
+              + (e.getCause() instanceof CharacterCodingException
+                  ? ": is not UTF-8 text; save it as UTF-8"
+                  : ": not valid YAML: " + e.getMessage()));
+    } catch (StackOverflowError e) {
+      throw new SettingsException(fileName + ": not valid YAML: nested too deeply");
+    }
+  }
+}

@@ -1,0 +1,351 @@
+package dev.tickgate.gateway;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.bus.ToGateway;
+import dev.tickgate.bus.ToHost;
+import dev.tickgate.config.Settings;
+import dev.tickgate.config.Values;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Decoder;
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Leave;
+import dev.tickgate.protocol.wire.Message.Ping;
+import dev.tickgate.protocol.wire.Message.Pong;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Unknown;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.MessageSplitter;
+import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.protocol.wire.WireException;
+import dev.tickgate.protocol.wire.WireReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's connection, from before its HELLO until its socket is closed. */
+public final class Connection {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+  private static final byte[] PING = Encoder.encode(new Ping(new byte[0]));
+  private static final long LINGER_AFTER_ERROR_NANOS = SECONDS.toNanos(5);
+  // What a closing client may send between two timer checks before it is no longer read.
+  private static final int MAX_DISCARDED_BYTES = 512 << 10;
+
+  private enum State {
+    GREETING,
+    JOINING,
+    JOINED,
+    LEAVING,
+    CLOSING,
+    CLOSED
+  }
+
+  final long id;
+  private final Gateway gateway;
+  private final Socket socket;
+  private final Settings.Limits limits;
+  private final Outbox outbox;
+  private final RateLimit rateLimit;
+  private MessageSplitter splitter = new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES);
+  private State state = State.GREETING;
+  private @Nullable Transport counted;
+  private @Nullable JoinAttempt attempt;
+  private @Nullable Reader reader;
+  private long deadlineNanos;
+  private long heardNanos;
+  private long pingedNanos;
+  private int discardedBytes;
+  private boolean awaitsTurn;
+
+  Connection(long id, Gateway gateway, Socket socket) {
+    this.id = id;
+    this.gateway = gateway;
+    this.socket = socket;
+    this.limits = gateway.services.limits();
+    this.outbox = new Outbox(socket, gateway.loop, this::askForTurn);
+    this.rateLimit = new RateLimit(new Buckets(gateway.loop), limits);
+    this.deadlineNanos = gateway.loop.nowNanos() + limits.helloTimeoutNanos();
+  }
+
+  void enter(Transport transport) {
+    gateway
+        .services
+        .door()
+        .enter(transport)
+        .ifPresentOrElse(this::refuseNow, () -> counted = transport);
+  }
+
+  public void onBytes(byte[] bytes) {
+    heardNanos = gateway.loop.nowNanos();
+    if (!isListening()) {
+      discard(bytes.length);
+      return;
+    }
+    splitter.append(bytes);
+    try {
+      WireReader body;
+      while (isListening() && (body = splitter.next()) != null) {
+        int size = body.remaining();
+        onMessage(Decoder.fromClient(body), size);
+      }
+    } catch (WireException e) {
+      refuse(e.toRefusal());
+    } catch (RuntimeException bug) {
+      onBug(bug);
+    }
+  }
+
+  /** A WebSocket message has ended, and with it must a protocol message. */
+  void onMessageBoundary() {
+    if (isListening() && splitter.buffered() > 0) {
+      refuse(
+          Refusal.of(
+              ErrorCode.BAD_MESSAGE, "a WebSocket message must hold whole protocol messages"));
+    }
+  }
+
+  /** Charges for a WebSocket frame that carries no message of its own, such as a ping. */
+  void onOverhead(int size) {
+    Refusal excess = isListening() ? rateLimit.charge(size, false) : null;
+    if (excess != null) {
+      refuseNow(excess);
+    } else if (!isListening()) {
+      discard(size + 64);
+    }
+  }
+
+  public void onClosed() {
+    if (attempt != null) {
+      // What the client sent before it went, LEAVE for one, still counts.
+      attempt.ending = this::onClosed;
+      return;
+    }
+    detach();
+    state = State.CLOSED;
+    gateway.forget(this);
+  }
+
+  /** Refuses in turn: behind the answer to a HELLO that came first. */
+  void refuse(Refusal refusal) {
+    if (attempt == null) {
+      refuseNow(refusal);
+    } else if (attempt.ending == null) {
+      attempt.ending = () -> refuseNow(refusal);
+    }
+  }
+
+  void refuseNow(Refusal refusal) {
+    if (isOpen()) {
+      LOG.debug("Refused connection {}: {}: {}", id, ErrorCode.of(refusal.code()), refusal.text());
+      gateway.services.door().countRefusal(refusal);
+      outbox.add(refusal);
+      close(Math.min(LINGER_AFTER_ERROR_NANOS, limits.idleTimeoutNanos()));
+    }
+  }
+
+  void onBug(RuntimeException bug) {
+    LOG.error("Connection {} hit a server fault", id, bug);
+    refuseNow(Refusal.of(ErrorCode.UNAVAILABLE, "the server had a fault with this connection"));
+  }
+
+  boolean isJoining() {
+    return state == State.JOINING;
+  }
+
+  void onAdmitted(MatchFeed feed, Welcome welcome, @Nullable Start start) {
+    JoinAttempt answered = requireNonNull(attempt);
+    attempt = null;
+    state = State.JOINED;
+    heardNanos = gateway.loop.nowNanos();
+    rateLimit.allowInputs(welcome);
+    outbox.add(welcome);
+    if (start != null) {
+      outbox.add(start);
+    }
+    reader =
+        new Reader(id, feed, answered.hello.fromFrame(), outbox, gateway.catchUp, this::askForTurn);
+    feed.readers.add(reader);
+    reader.pump();
+    answered.held.forEach(held -> onMessage(held.message(), held.size()));
+    if (answered.ending != null) {
+      answered.ending.run();
+    }
+  }
+
+  /** Takes any other message from the host. */
+  void onMail(ToGateway mail) {
+    if (mail instanceof ToGateway.Dismissed dismissed) {
+      if (dismissed.refusal() != null) {
+        refuseNow(dismissed.refusal());
+      } else if (isOpen()) {
+        close(limits.idleTimeoutNanos());
+      }
+    } else if (mail instanceof ToGateway.Misrouted && attempt != null) {
+      attempt.onMisrouted();
+    } else if (mail instanceof ToGateway.ToOne one && reader != null) {
+      reader.onNotice(Encoder.encode(one.message()), one.message() instanceof Roster);
+    } else if (mail instanceof ToGateway.Fetched fetched && reader != null) {
+      reader.onPage(fetched.page());
+    }
+  }
+
+  /** Writes what this turn of the loop has brought. */
+  void takeTurn() {
+    if (reader != null) {
+      reader.pump();
+      End end = reader.reachedEnd();
+      if (end != null) {
+        outbox.add(end);
+        close(limits.idleTimeoutNanos());
+      } else if (outbox.isOverrun()) {
+        refuseNow(Refusal.of(ErrorCode.TIMED_OUT, "the client reads too slowly to keep up"));
+      }
+    }
+    awaitsTurn = false;
+    if (state != State.CLOSED) {
+      outbox.flush();
+    }
+  }
+
+  void checkTimers(long nowNanos) {
+    if (discardedBytes > MAX_DISCARDED_BYTES) {
+      socket.setReading(true);
+    }
+    discardedBytes = 0;
+    switch (state) {
+      case GREETING -> {
+        if (nowNanos >= deadlineNanos) {
+          timeOut("no HELLO came within", limits.helloTimeoutNanos(), "helloTimeout");
+        }
+      }
+      case JOINING -> requireNonNull(attempt).checkDeadline(nowNanos);
+      case JOINED, LEAVING -> checkLiveness(nowNanos);
+      case CLOSING -> {
+        if (nowNanos >= deadlineNanos) {
+          socket.close();
+        }
+      }
+      case CLOSED -> {}
+    }
+  }
+
+  private void checkLiveness(long nowNanos) {
+    long idleNanos = limits.idleTimeoutNanos();
+    if (nowNanos - heardNanos >= idleNanos) {
+      timeOut("nothing came from the client for", idleNanos, "idleTimeout");
+    } else if (nowNanos - outbox.stuckSinceNanos() >= idleNanos) {
+      timeOut("the client has read nothing for", idleNanos, "idleTimeout");
+    } else if (nowNanos - Math.max(heardNanos, pingedNanos) >= idleNanos / 3) {
+      pingedNanos = nowNanos;
+      outbox.add(PING);
+    }
+  }
+
+  private void timeOut(String what, long spanNanos, String setting) {
+    refuseNow(
+        Refusal.of(
+            ErrorCode.TIMED_OUT,
+            what + " " + Values.formatDuration(spanNanos) + " (limits." + setting + ")"));
+  }
+
+  private void onMessage(Message message, int size) {
+    if (attempt != null) {
+      if (!attempt.hold(message, size)) {
+        refuseNow(Refusal.of(ErrorCode.RATE_LIMITED, "too much was sent before WELCOME"));
+      }
+      return;
+    }
+    if (!isListening()) {
+      return;
+    }
+    Refusal excess = rateLimit.charge(size, message instanceof Input);
+    if (excess != null) {
+      refuseNow(excess);
+    } else if (reader != null) {
+      onRequest(message, reader);
+    } else if (message instanceof Hello hello) {
+      state = State.JOINING;
+      attempt =
+          new JoinAttempt(gateway, this, hello, gateway.services.tickets().check(hello.ticket()));
+      attempt.begin();
+    } else if (!(message instanceof Unknown)) {
+      refuseNow(Refusal.of(ErrorCode.BAD_REQUEST, "the first message must be HELLO"));
+    }
+  }
+
+  private void onRequest(Message message, Reader reader) {
+    if (message instanceof Input || message instanceof Checksum) {
+      gateway.post(reader.feed.host, new ToHost.Said(id, message));
+    } else if (message instanceof Leave) {
+      // The close comes from the room, so it tells the client that the seat is given up.
+      state = State.LEAVING;
+      gateway.post(reader.feed.host, new ToHost.Said(id, message));
+    } else if (message instanceof Ping ping) {
+      outbox.add(new Pong(ping.data()));
+    } else if (message instanceof Resend resend) {
+      reader.resend(resend);
+    } else if (message instanceof Hello) {
+      refuseNow(
+          Refusal.of(
+              ErrorCode.BAD_REQUEST, "HELLO was sent a second time; open a new connection for it"));
+    }
+  }
+
+  private void discard(int size) {
+    discardedBytes += size;
+    if (discardedBytes > MAX_DISCARDED_BYTES) {
+      socket.setReading(false);
+    }
+  }
+
+  private void close(long lingerNanos) {
+    Runnable ending = attempt == null ? null : attempt.ending;
+    detach();
+    state = State.CLOSING;
+    deadlineNanos = gateway.loop.nowNanos() + lingerNanos;
+    outbox.finish();
+    if (ending != null) {
+      ending.run();
+    }
+  }
+
+  private void detach() {
+    attempt = null;
+    splitter = new MessageSplitter(0);
+    if (reader != null) {
+      gateway.post(reader.feed.host, new ToHost.Closed(id));
+      gateway.stopReading(reader);
+      reader = null;
+    }
+    if (counted != null) {
+      gateway.services.door().leave(counted);
+      counted = null;
+    }
+  }
+
+  private boolean isOpen() {
+    return state != State.CLOSING && state != State.CLOSED;
+  }
+
+  private boolean isListening() {
+    return attempt == null
+        ? state == State.GREETING || state == State.JOINED
+        : attempt.ending == null;
+  }
+
+  private void askForTurn() {
+    if (!awaitsTurn) {
+      awaitsTurn = true;
+      gateway.giveTurn(this);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tickgate.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the connections of all gateways of a node, and decides whether more come in. Thread-safe.
+ */
+public final class Door {
+  // Sockets that are being refused or closed, or are not upgraded yet, come on top of the limit.
+  private static final int SPARE_SOCKETS = 1024;
+
+  private final int maxConnections;
+  private final AtomicInteger sockets = new AtomicInteger();
+  private final AtomicInteger connections = new AtomicInteger();
+  private final Map<Transport, AtomicInteger> byTransport = new EnumMap<>(Transport.class);
+  private final Map<ErrorCode, Counter> refusals = new EnumMap<>(ErrorCode.class);
+  private volatile @Nullable String closedBecause = "the node is starting";
+
+  public Door(int maxConnections, MeterRegistry registry) {
+    this.maxConnections = maxConnections;
+    for (Transport transport : Transport.values()) {
+      AtomicInteger count = new AtomicInteger();
+      byTransport.put(transport, count);
+      Gauge.builder("tickgate.connections", count::get)
+          .description("Open client connections")
+          .tag("transport", transport.name().toLowerCase(Locale.ROOT))
+          .register(registry);
+    }
+    for (ErrorCode code : EnumSet.complementOf(EnumSet.of(ErrorCode.UNKNOWN))) {
+      refusals.put(
+          code,
+          Counter.builder("tickgate.refusals")
+              .description("ERROR messages sent")
+              .tag("code", code.name())
+              .register(registry));
+    }
+  }
+
+  public void open() {
+    closedBecause = null;
+  }
+
+  /** From now on every HELLO gets UNAVAILABLE with this text. */
+  public void close(String because) {
+    closedBecause = because;
+  }
+
+  /** Returns why no player can be seated, if none can. */
+  public Optional<String> closedBecause() {
+    return Optional.ofNullable(closedBecause);
+  }
+
+  /** Returns how many client sockets are open, those that are closing included. */
+  public int sockets() {
+    return sockets.get();
+  }
+
+  /** Counts a socket in. If this returns false it is not counted, and must be closed unanswered. */
+  boolean acceptSocket() {
+    return countIn(sockets, maxConnections + SPARE_SOCKETS);
+  }
+
+  void onSocketClosed() {
+    sockets.decrementAndGet();
+  }
+
+  /** Counts a connection in, or says why not. */
+  Optional<Refusal> enter(Transport transport) {
+    if (!countIn(connections, maxConnections)) {
+      return Optional.of(
+          Refusal.of(
+              ErrorCode.UNAVAILABLE,
+              "the node has its " + maxConnections + " connections (limits.maxConnections)"));
+    }
+    requireNonNull(byTransport.get(transport)).incrementAndGet();
+    return Optional.empty();
+  }
+
+  void leave(Transport transport) {
+    connections.decrementAndGet();
+    requireNonNull(byTransport.get(transport)).decrementAndGet();
+  }
+
+  void countRefusal(Refusal refusal) {
+    requireNonNull(refusals.get(ErrorCode.of(refusal.code()))).increment();
+  }
+
+  private static boolean countIn(AtomicInteger count, int limit) {
+    return count.getAndUpdate(now -> now < limit ? now + 1 : now) < limit;
+  }
+}

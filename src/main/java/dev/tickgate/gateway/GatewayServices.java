@@ -1,0 +1,8 @@
+package dev.tickgate.gateway;
+
+import dev.tickgate.auth.Tickets;
+import dev.tickgate.bus.Router;
+import dev.tickgate.config.Settings;
+
+/** What all gateways of a node share. */
+public record GatewayServices(Settings.Limits limits, Tickets tickets, Router router, Door door) {}

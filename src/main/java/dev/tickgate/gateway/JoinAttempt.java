@@ -1,0 +1,101 @@
+package dev.tickgate.gateway;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.bus.Router;
+import dev.tickgate.bus.ToHost;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Ticket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A HELLO on its way to a room, and what its client has sent behind it in the meantime. */
+final class JoinAttempt {
+  private static final long TIMEOUT_NANOS = SECONDS.toNanos(3);
+  private static final long MAX_RETRY_PAUSE_MILLIS = 100;
+  private static final int MAX_HELD_BYTES = 1 << 20;
+  private static final int HELD_MESSAGE_OVERHEAD_BYTES = 128;
+
+  record Held(Message message, int size) {}
+
+  final Hello hello;
+  final List<Held> held = new ArrayList<>();
+
+  /** What ends the connection once the held messages have had their turn. */
+  @Nullable Runnable ending;
+
+  private final Gateway gateway;
+  private final Connection connection;
+  private final Ticket ticket;
+  private final long deadlineNanos;
+  private int heldBytes;
+  private int tries;
+
+  JoinAttempt(Gateway gateway, Connection connection, Hello hello, Ticket ticket) {
+    this.gateway = gateway;
+    this.connection = connection;
+    // A HELLO that names a match goes there as it is: its key alone may let it in.
+    this.hello =
+        hello.match().isEmpty() && ticket instanceof Ticket.Valid valid
+            ? valid.applyTo(hello)
+            : hello.withoutTicket();
+    this.ticket = ticket;
+    this.deadlineNanos = gateway.loop.nowNanos() + TIMEOUT_NANOS;
+  }
+
+  void begin() {
+    Optional<String> closed = gateway.services.door().closedBecause();
+    if (closed.isPresent()) {
+      unavailable(closed.get());
+    } else if (hello.match().isEmpty() && ticket instanceof Ticket.Invalid invalid) {
+      connection.refuseNow(invalid.toRefusal());
+    } else {
+      route();
+    }
+  }
+
+  /** Returns false if the client has sent too much without waiting for WELCOME. */
+  boolean hold(Message message, int size) {
+    held.add(new Held(message, size));
+    heldBytes += size + HELD_MESSAGE_OVERHEAD_BYTES;
+    return heldBytes <= MAX_HELD_BYTES;
+  }
+
+  void onMisrouted() {
+    long pauseMillis = Math.min(MAX_RETRY_PAUSE_MILLIS, 5L * tries++);
+    gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::route);
+  }
+
+  void checkDeadline(long nowNanos) {
+    if (nowNanos >= deadlineNanos) {
+      unavailable("the room's node did not answer in time");
+    }
+  }
+
+  private void route() {
+    if (connection.isJoining()) {
+      gateway.loop.when(
+          gateway.services.router().route(hello, gateway.random),
+          this::follow,
+          failure -> unavailable("the node cannot tell just now whether the match exists"));
+    }
+  }
+
+  private void follow(Router.Route route) {
+    if (route instanceof Router.To to && connection.isJoining()) {
+      gateway.post(to.host(), new ToHost.Join(connection.id, hello, ticket, to.room(), to.quick()));
+    } else if (route instanceof Router.Nowhere nowhere) {
+      connection.refuseNow(nowhere.refusal());
+    }
+  }
+
+  private void unavailable(String text) {
+    connection.refuseNow(Refusal.of(ErrorCode.UNAVAILABLE, text));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tickgate.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Roster;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one gateway knows of one match, shared by all its readers there. */
+final class MatchFeed {
+  private static final int CACHED_FRAMES = 64;
+  private static final int MAX_CACHED_BYTES = 256 << 10;
+
+  final String host;
+  final String match;
+  final Set<Reader> readers = new LinkedHashSet<>();
+  private final byte[] @Nullable [] recent = new byte[CACHED_FRAMES][];
+  private int cachedBytes;
+  private int oldestCached;
+  private int head;
+  private @Nullable End end;
+
+  MatchFeed(String host, String match, int head, @Nullable End end) {
+    this.host = host;
+    this.match = match;
+    this.head = head;
+    this.oldestCached = head;
+    this.end = end;
+  }
+
+  int head() {
+    return head;
+  }
+
+  @Nullable End end() {
+    return end;
+  }
+
+  byte @Nullable [] cached(int seq) {
+    return seq >= oldestCached && seq < head ? recent[seq % CACHED_FRAMES] : null;
+  }
+
+  void onFrame(int seq, byte[] frame) {
+    if (seq != head) {
+      throw new IllegalStateException("frame " + seq + " came where " + head + " was due");
+    }
+    while (oldestCached < head
+        && (head - oldestCached == CACHED_FRAMES
+            || cachedBytes + frame.length > MAX_CACHED_BYTES)) {
+      cachedBytes -= requireNonNull(cached(oldestCached)).length;
+      recent[oldestCached++ % CACHED_FRAMES] = null;
+    }
+    recent[head++ % CACHED_FRAMES] = frame;
+    cachedBytes += frame.length;
+    for (Reader reader : readers) {
+      reader.pump();
+    }
+  }
+
+  void onMessage(Message message) {
+    if (message instanceof End ended) {
+      end = ended;
+      readers.forEach(Reader::pump);
+      return;
+    }
+    byte[] bytes = Encoder.encode(message);
+    readers.forEach(reader -> reader.onNotice(bytes, message instanceof Roster));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.tickgate.gateway;
+
+import dev.tickgate.config.Settings;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Wire;
+import io.github.bucket4j.Bucket;
+import org.jspecify.annotations.Nullable;
+
+/** How much one connection may send. */
+final class RateLimit {
+  private static final int BURST_SECONDS = 2;
+  // Type, number, count and sixteen lengths.
+  private static final int INPUT_OVERHEAD_BYTES = 64;
+
+  private final Buckets buckets;
+  private final Settings.Limits limits;
+  private final Bucket messages;
+  private final Bucket bytes;
+  private @Nullable Bucket inputs;
+  private int maxInputMessageBytes;
+
+  RateLimit(Buckets buckets, Settings.Limits limits) {
+    this.buckets = buckets;
+    this.limits = limits;
+    this.messages =
+        buckets.create(
+            (long) BURST_SECONDS * limits.maxMessagesPerSecond(), limits.maxMessagesPerSecond());
+    this.bytes =
+        buckets.create(
+            Math.max(BURST_SECONDS * limits.maxBytesPerSecond(), 2 * Wire.MAX_CLIENT_MESSAGE_BYTES),
+            limits.maxBytesPerSecond());
+  }
+
+  /**
+   * Gives inputs an allowance of their own, so that no setting can refuse honest play or a resume.
+   */
+  void allowInputs(Welcome welcome) {
+    int twicePerTick = 2 * welcome.tickRateMilliHz() / 1000;
+    inputs =
+        buckets.create(welcome.lateWindow() + welcome.maxInputLead() + twicePerTick, twicePerTick);
+    maxInputMessageBytes = welcome.maxInputBytes() + INPUT_OVERHEAD_BYTES;
+  }
+
+  /** Returns the refusal if this message is one too many. */
+  @Nullable Refusal charge(int size, boolean isInput) {
+    if (isInput && inputs != null && size <= maxInputMessageBytes && inputs.tryConsume(1)) {
+      return null;
+    }
+    if (!messages.tryConsume(1)) {
+      return Refusal.of(
+          ErrorCode.RATE_LIMITED,
+          "over "
+              + limits.maxMessagesPerSecond()
+              + " messages a second (limits.maxMessagesPerSecond)");
+    }
+    if (size > 0 && !bytes.tryConsume(size)) {
+      return Refusal.of(
+          ErrorCode.RATE_LIMITED,
+          "over " + limits.maxBytesPerSecond() + " bytes a second (limits.maxBytesPerSecond)");
+    }
+    return null;
+  }
+}

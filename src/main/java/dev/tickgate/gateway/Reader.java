@@ -1,0 +1,113 @@
+package dev.tickgate.gateway;
+
+import dev.tickgate.bus.ToHost;
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Resend;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's position in a match. It serves live play, resume, RESEND and spectators alike,
+ * and moves only while the socket takes bytes.
+ */
+final class Reader {
+  final MatchFeed feed;
+  private final long connection;
+  private final Outbox outbox;
+  private final CatchUpQueue catchUp;
+  private final Runnable needsTurn;
+  private byte @Nullable [] heldRoster;
+  private int position;
+  private int resendPosition;
+  private int resendEnd;
+  private boolean fetching;
+
+  Reader(
+      long connection,
+      MatchFeed feed,
+      int fromFrame,
+      Outbox outbox,
+      CatchUpQueue catchUp,
+      Runnable needsTurn) {
+    this.connection = connection;
+    this.feed = feed;
+    this.position = fromFrame;
+    this.outbox = outbox;
+    this.catchUp = catchUp;
+    this.needsTurn = needsTurn;
+  }
+
+  /** Returns the END once everything before it has been queued. */
+  @Nullable End reachedEnd() {
+    return isBehind() ? null : feed.end();
+  }
+
+  void resend(Resend request) {
+    resendPosition = request.from();
+    resendEnd = (int) Math.min(feed.head(), (long) request.from() + request.count());
+    pump();
+  }
+
+  /** Sends a message that is not a frame. A slow reader gets only the latest of several ROSTERs. */
+  void onNotice(byte[] message, boolean isRoster) {
+    if (isRoster && !outbox.hasRoom()) {
+      heldRoster = message;
+      return;
+    }
+    releaseRoster();
+    outbox.add(message);
+  }
+
+  /** Queues the frames that are at hand, and asks for those that are not. */
+  void pump() {
+    if (outbox.hasRoom()) {
+      releaseRoster();
+    }
+    byte[] frame;
+    while (outbox.hasRoom() && (frame = feed.cached(position)) != null) {
+      outbox.add(frame);
+      position++;
+    }
+    if (outbox.hasRoom() && isBehind() && !fetching) {
+      fetching = true;
+      catchUp.add(this);
+    }
+    if (reachedEnd() != null) {
+      needsTurn.run();
+    }
+  }
+
+  /** Returns what to ask the host for, now that it is this reader's turn, or null for nothing. */
+  ToHost.@Nullable Fetch nextFetch() {
+    if (resendPosition < resendEnd) {
+      return new ToHost.Fetch(connection, resendPosition, resendEnd - resendPosition);
+    }
+    fetching = position < feed.head();
+    return fetching ? new ToHost.Fetch(connection, position, feed.head() - position) : null;
+  }
+
+  void onPage(FramePage page) {
+    fetching = false;
+    catchUp.onAnswer(this, page.bytes().length);
+    if (resendPosition < resendEnd && page.from() == resendPosition) {
+      FramePage wanted = page.slice(resendPosition, resendEnd - resendPosition);
+      outbox.add(wanted.bytes());
+      resendPosition = wanted.end();
+    } else if (page.from() == position) {
+      outbox.add(page.bytes());
+      position = page.end();
+    }
+    pump();
+  }
+
+  private boolean isBehind() {
+    return position < feed.head() || resendPosition < resendEnd;
+  }
+
+  private void releaseRoster() {
+    if (heldRoster != null) {
+      outbox.add(heldRoster);
+      heldRoster = null;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tickgate.gateway;
+
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Wire;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.http.WebSocketFrame;
+import io.vertx.core.internal.http.WebSocketInternal;
+
+/** A client on WebSocket. Fragments are passed on as they come, never gathered. */
+final class WebSocketSocket extends ChannelSocket {
+  private static final int MAX_UNANSWERED_PINGS = 1000;
+
+  private final ServerWebSocket socket;
+  private int messageBytes;
+  private int unansweredPings;
+
+  private WebSocketSocket(ServerWebSocket socket) {
+    super(((WebSocketInternal) socket).channelHandlerContext());
+    this.socket = socket;
+  }
+
+  static void serve(ServerWebSocket socket, Gateway gateway) {
+    WebSocketSocket webSocket = new WebSocketSocket(socket);
+    Connection connection = gateway.open(webSocket, Transport.WEBSOCKET);
+    socket.frameHandler(frame -> webSocket.onFrame(frame, connection));
+    socket.exceptionHandler(failure -> webSocket.onFailure(failure, connection));
+    socket.closeHandler(closed -> connection.onClosed());
+  }
+
+  @Override
+  Future<Void> writePiece(Buffer piece, boolean first, boolean last) {
+    return socket.writeFrame(
+        first
+            ? WebSocketFrame.binaryFrame(piece, last)
+            : WebSocketFrame.continuationFrame(piece, last));
+  }
+
+  @Override
+  public void finish() {
+    closeOnFailure(
+        channel
+            .writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE))
+            .addListener(written -> super.finish()));
+  }
+
+  private void onFrame(WebSocketFrame frame, Connection connection) {
+    switch (frame.type()) {
+      case BINARY, CONTINUATION ->
+          onData(frame.binaryData().getBytes(), frame.isFinal(), connection);
+      case TEXT -> {
+        connection.refuse(
+            Refusal.of(ErrorCode.BAD_MESSAGE, "WebSocket messages must be binary, not text"));
+        connection.onOverhead(frame.binaryData().length());
+      }
+      case PING, PONG -> {
+        connection.onOverhead(frame.binaryData().length());
+        // Vert.x answers every ping by itself, and would queue the answers without end.
+        unansweredPings = channel.channel().isWritable() ? 0 : unansweredPings + 1;
+        if (unansweredPings > MAX_UNANSWERED_PINGS) {
+          close();
+        }
+      }
+      case CLOSE -> {}
+    }
+  }
+
+  private void onData(byte[] bytes, boolean last, Connection connection) {
+    messageBytes = Math.min(messageBytes + bytes.length, Wire.MAX_CLIENT_WEBSOCKET_BYTES + 1);
+    if (messageBytes > Wire.MAX_CLIENT_WEBSOCKET_BYTES) {
+      connection.refuse(tooLarge());
+    } else if (last && messageBytes == 0) {
+      connection.refuse(Refusal.of(ErrorCode.BAD_MESSAGE, "a WebSocket message must not be empty"));
+    }
+    connection.onBytes(bytes);
+    if (last) {
+      messageBytes = 0;
+      connection.onMessageBoundary();
+    } else if (bytes.length == 0) {
+      connection.onOverhead(0);
+    }
+  }
+
+  private void onFailure(Throwable failure, Connection connection) {
+    if (failure instanceof CorruptedWebSocketFrameException corrupt) {
+      connection.refuse(
+          corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG)
+              ? tooLarge()
+              : Refusal.of(
+                  ErrorCode.BAD_MESSAGE, "not a valid WebSocket frame: " + corrupt.getMessage()));
+    } else {
+      close();
+    }
+  }
+
+  private static Refusal tooLarge() {
+    return Refusal.of(
+        ErrorCode.TOO_LARGE,
+        "a WebSocket message may have at most " + Wire.MAX_CLIENT_WEBSOCKET_BYTES + " bytes");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tickgate.host;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.tickgate.protocol.EndReason;
+import dev.tickgate.room.Phase;
+import dev.tickgate.room.RoomStats;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+
+/** The meters of all hosts of a node. None has a room or a player as a label. */
+public final class HostMetrics implements RoomStats {
+  private final Map<Phase, AtomicInteger> rooms = new EnumMap<>(Phase.class);
+  private final Map<EndReason, Counter> endings = new EnumMap<>(EndReason.class);
+  private final Timer lateness;
+  private final Timer waits;
+  private final Counter frames;
+  private final Counter lateInputs;
+  private final Counter droppedInputs;
+  private final Counter desyncs;
+
+  public HostMetrics(MeterRegistry registry, Capacity capacity) {
+    for (Phase phase : Phase.values()) {
+      AtomicInteger count = new AtomicInteger();
+      rooms.put(phase, count);
+      Gauge.builder("tickgate.rooms", count::get)
+          .description("Rooms that this node owns")
+          .tag("state", label(phase))
+          .register(registry);
+    }
+    for (EndReason reason : EnumSet.complementOf(EnumSet.of(EndReason.UNKNOWN))) {
+      endings.put(
+          reason,
+          Counter.builder("tickgate.matches.ended")
+              .description("Matches that have ended")
+              .tag("reason", label(reason))
+              .register(registry));
+    }
+    Gauge.builder("tickgate.history", capacity::historyBytes)
+        .description("Memory counted against limits.maxHistoryBytes")
+        .baseUnit("bytes")
+        .register(registry);
+    lateness =
+        histogram(
+            registry,
+            "tickgate.tick.lateness",
+            "How long after it could have been a frame was sealed",
+            1,
+            2,
+            3,
+            5,
+            10,
+            25,
+            50,
+            100,
+            250,
+            1000);
+    waits =
+        histogram(
+            registry,
+            "tickgate.input.wait",
+            "How long a due frame waited for inputs, when it did",
+            5,
+            10,
+            25,
+            50,
+            100,
+            250,
+            500,
+            1000,
+            5000);
+    frames = Counter.builder("tickgate.frames").description("Frames sealed").register(registry);
+    lateInputs =
+        Counter.builder("tickgate.inputs.late")
+            .description("Inputs sealed into a later frame than they were meant for")
+            .register(registry);
+    droppedInputs =
+        Counter.builder("tickgate.inputs.dropped")
+            .description("Inputs that came too late for any frame")
+            .register(registry);
+    desyncs =
+        Counter.builder("tickgate.desyncs").description("DESYNC announcements").register(registry);
+  }
+
+  @Override
+  public void frameSealed(long latenessNanos, long waitNanos) {
+    lateness.record(latenessNanos, NANOSECONDS);
+    if (waitNanos > 0) {
+      waits.record(waitNanos, NANOSECONDS);
+    }
+  }
+
+  @Override
+  public void lateInput() {
+    lateInputs.increment();
+  }
+
+  @Override
+  public void droppedInput() {
+    droppedInputs.increment();
+  }
+
+  void framesSealed(int count) {
+    frames.increment(count);
+  }
+
+  void desync() {
+    desyncs.increment();
+  }
+
+  void matchEnded(EndReason reason) {
+    requireNonNull(endings.get(reason)).increment();
+  }
+
+  void countRooms(Phase phase, int change) {
+    requireNonNull(rooms.get(phase)).addAndGet(change);
+  }
+
+  private static Timer histogram(
+      MeterRegistry registry, String name, String description, long... boundsMillis) {
+    return Timer.builder(name)
+        .description(description)
+        .serviceLevelObjectives(
+            LongStream.of(boundsMillis).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+        .register(registry);
+  }
+
+  private static String label(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.tickgate.host;
+
+import dev.tickgate.config.Settings;
+import dev.tickgate.store.Store;
+import java.util.function.Supplier;
+
+/** What all hosts of a node share. */
+public record HostServices(
+    Supplier<Settings> settings, Store store, Capacity capacity, HostMetrics metrics) {}

@@ -1,0 +1,33 @@
+package dev.tickgate.protocol;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A player's place in a match.
+ *
+ * @param slot the number that the player's frame entries carry, from 0
+ * @param connected whether the player was connected when this was written
+ * @param data the player's own settings, as given when joining
+ */
+public record Seat(int slot, String player, boolean connected, byte[] data) {
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Seat seat
+        && slot == seat.slot
+        && player.equals(seat.player)
+        && connected == seat.connected
+        && Arrays.equals(data, seat.data);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(slot, player, connected, Arrays.hashCode(data));
+  }
+
+  @Override
+  public String toString() {
+    return "Seat[" + slot + " " + player + (connected ? "" : " (disconnected)") + "]";
+  }
+}

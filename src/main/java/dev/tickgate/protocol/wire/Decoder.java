@@ -1,0 +1,143 @@
+package dev.tickgate.protocol.wire;
+
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.Pacing;
+import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.FrameMessage;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Leave;
+import dev.tickgate.protocol.wire.Message.Move;
+import dev.tickgate.protocol.wire.Message.Ping;
+import dev.tickgate.protocol.wire.Message.Pong;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.SlotHash;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Timing;
+import dev.tickgate.protocol.wire.Message.Unknown;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Turns the bytes of one message, without its length, into that message. */
+public final class Decoder {
+  private Decoder() {}
+
+  public static Message fromClient(WireReader in) {
+    int type = in.u8("type");
+    return switch (type) {
+      case Wire.HELLO -> hello(in);
+      case Wire.INPUT ->
+          new Input(
+              in.uint("seq"), in.list("payloads", Wire.MAX_PAYLOADS, () -> in.bytes("payload")));
+      case Wire.RESEND -> new Resend(in.uint("from"), in.uint("count"));
+      case Wire.CHECKSUM -> new Checksum(in.uint("seq"), hash(in));
+      case Wire.LEAVE -> new Leave();
+      default -> fromEither(type, in);
+    };
+  }
+
+  public static Message fromServer(WireReader in) {
+    int type = in.u8("type");
+    return switch (type) {
+      case Wire.WELCOME -> welcome(in);
+      case Wire.ROSTER -> new Roster(seats(in));
+      case Wire.START ->
+          new Start(
+              ByteBuffer.wrap(in.bytes("seed", Long.BYTES, Long.BYTES)).getLong(),
+              in.bytes("data"),
+              seats(in));
+      case Wire.FRAME ->
+          new FrameMessage(new Frame(in.uint("seq"), in.list("entries", () -> entry(in))));
+      case Wire.TIMING -> new Timing(in.uint("head"), in.sint("marginMs"));
+      case Wire.DESYNC ->
+          new HashMismatch(
+              in.uint("seq"), in.list("hashes", () -> new SlotHash(in.u8("slot"), hash(in))));
+      case Wire.MOVE -> new Move(in.str("url"));
+      case Wire.END -> new End(in.uint("frames"), in.u8("reason"));
+      case Wire.ERROR -> new Refusal(in.uint("code"), in.bool("retry"), in.str("text"));
+      default -> fromEither(type, in);
+    };
+  }
+
+  public static Seat seatFields(WireReader in) {
+    return new Seat(in.u8("slot"), in.str("player"), in.bool("connected"), in.bytes("data"));
+  }
+
+  private static Message fromEither(int type, WireReader in) {
+    return switch (type) {
+      case Wire.PING -> new Ping(in.bytes("data", 0, Wire.MAX_PING_BYTES));
+      case Wire.PONG -> new Pong(in.bytes("data", 0, Wire.MAX_PING_BYTES));
+      default -> new Unknown(type);
+    };
+  }
+
+  private static Hello hello(WireReader in) {
+    int version = in.uint("version");
+    if (version != Wire.VERSION) {
+      throw new WireException(
+          ErrorCode.UNSUPPORTED_VERSION,
+          "this server speaks protocol version " + Wire.VERSION + ", not " + version);
+    }
+    return new Hello(
+        in.name("room"),
+        in.name("profile"),
+        in.name("player"),
+        in.bool("role"),
+        in.bytes("key", Wire.MIN_KEY_BYTES, Wire.MAX_KEY_BYTES),
+        in.str("ticket"),
+        in.str("match"),
+        in.uint("fromFrame"),
+        in.bytes("data", 0, Wire.MAX_PLAYER_DATA_BYTES));
+  }
+
+  private static Welcome welcome(WireReader in) {
+    Welcome welcome =
+        new Welcome(
+            in.str("match"),
+            in.str("room"),
+            in.u8("slot"),
+            in.uint("nextInput"),
+            in.uint("head"),
+            in.uint("tickRateMilliHz"),
+            in.bool("pacing") ? Pacing.FIXED : Pacing.STRICT,
+            in.u8("maxPlayers"),
+            in.uint("maxInputBytes"),
+            in.uint("maxInputLead"),
+            in.uint("lateWindow"),
+            in.uint("idleTimeoutMs"),
+            in.uint("reconnectWindowMs"),
+            in.remaining() > 0 ? in.str("player") : "");
+    if (welcome.tickRateMilliHz() == 0) {
+      throw WireException.badMessage("'tickRateMilliHz' is 0");
+    }
+    return welcome;
+  }
+
+  private static List<Seat> seats(WireReader in) {
+    return List.copyOf(in.list("seats", () -> seatFields(new WireReader(in.bytes("seat")))));
+  }
+
+  private static byte[] hash(WireReader in) {
+    return in.bytes("hash", 1, Wire.MAX_HASH_BYTES);
+  }
+
+  /** Checks the bodies of known kinds here, so that reading one never throws in game code. */
+  private static Entry entry(WireReader in) {
+    Entry entry = new Entry(in.u8("kind"), in.u8("slot"), in.bytes("body"));
+    switch (entry.kind()) {
+      case Entry.LATE_INPUT -> new WireReader(entry.body()).uint("seq");
+      case Entry.JOINED -> seatFields(new WireReader(entry.body()));
+      case Entry.LEFT -> new WireReader(entry.body()).u8("reason");
+      default -> {}
+    }
+    return entry;
+  }
+}

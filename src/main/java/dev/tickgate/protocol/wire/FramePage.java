@@ -1,0 +1,35 @@
+package dev.tickgate.protocol.wire;
+
+import java.util.Arrays;
+
+/** Consecutive FRAME messages back to back, ready for a socket. */
+public record FramePage(int from, int count, byte[] bytes) {
+  /** A page holds no more than this, unless it is a single larger frame. */
+  public static final int MAX_BYTES = 32 << 10;
+
+  public int end() {
+    return from + count;
+  }
+
+  /** Returns the part of this page from frame {@code first} on, at most {@code maxCount} frames. */
+  public FramePage slice(int first, int maxCount) {
+    int sliceCount = Math.min(maxCount, end() - first);
+    if (sliceCount == count) {
+      return this;
+    }
+    int startOffset = skipFrames(0, first - from);
+    return new FramePage(
+        first,
+        sliceCount,
+        Arrays.copyOfRange(bytes, startOffset, skipFrames(startOffset, sliceCount)));
+  }
+
+  // Each frame begins with its length, so a page needs no index.
+  private int skipFrames(int offset, int frames) {
+    WireReader reader = new WireReader(bytes, offset, bytes.length);
+    for (int i = 0; i < frames; i++) {
+      reader.skipBytes("frame");
+    }
+    return bytes.length - reader.remaining();
+  }
+}

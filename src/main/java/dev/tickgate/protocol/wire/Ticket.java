@@ -1,0 +1,37 @@
+package dev.tickgate.protocol.wire;
+
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Refusal;
+
+/** What a gateway made of the ticket in a HELLO. The JWT itself goes no further. */
+public sealed interface Ticket {
+  /** The server takes players without tickets. */
+  record NotRequired() implements Ticket {}
+
+  /** Missing, forged or expired. A resume can still get in by its key. */
+  record Invalid(String cause) implements Ticket {
+    public Refusal toRefusal() {
+      return Refusal.of(ErrorCode.UNAUTHORIZED, cause);
+    }
+  }
+
+  /** The claims of a good ticket; an absent one is empty. */
+  record Valid(String player, String room, String match, String profile, boolean spectator)
+      implements Ticket {
+    /** Returns the HELLO with the ticket's fields in place of its own. */
+    public Hello applyTo(Hello hello) {
+      String boundMatch = hello.match().isEmpty() ? match : hello.match();
+      return new Hello(
+          room,
+          profile,
+          player,
+          spectator,
+          hello.key(),
+          "",
+          boundMatch,
+          hello.fromFrame(),
+          hello.data());
+    }
+  }
+}

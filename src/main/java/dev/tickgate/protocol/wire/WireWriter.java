@@ -1,0 +1,80 @@
+package dev.tickgate.protocol.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.Consumer;
+
+/** Writes the protocol's primitive types. */
+public final class WireWriter {
+  private byte[] buffer = new byte[64];
+  private int size;
+
+  public WireWriter u8(int value) {
+    reserve(1);
+    buffer[size++] = (byte) value;
+    return this;
+  }
+
+  public WireWriter bool(boolean value) {
+    return u8(value ? 1 : 0);
+  }
+
+  public WireWriter uint(int value) {
+    if (value < 0) {
+      throw new IllegalArgumentException("a uint cannot hold " + value);
+    }
+    int rest = value;
+    for (; rest > 0x7f; rest >>>= 7) {
+      u8((rest & 0x7f) | 0x80);
+    }
+    return u8(rest);
+  }
+
+  public WireWriter sint(int value) {
+    if (value < -(1 << 30) || value >= 1 << 30) {
+      throw new IllegalArgumentException("a sint cannot hold " + value);
+    }
+    return uint((value << 1) ^ (value >> 31));
+  }
+
+  public WireWriter bytes(byte[] value) {
+    return uint(value.length).raw(value);
+  }
+
+  public WireWriter str(String value) {
+    return bytes(value.getBytes(UTF_8));
+  }
+
+  public <T> WireWriter list(Collection<T> items, Consumer<T> writeItem) {
+    uint(items.size());
+    items.forEach(writeItem);
+    return this;
+  }
+
+  public WireWriter raw(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, buffer, size, value.length);
+    size += value.length;
+    return this;
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(buffer, size);
+  }
+
+  /** Returns what was written, behind its length. */
+  byte[] toMessage() {
+    WireWriter length = new WireWriter().uint(size);
+    byte[] message = Arrays.copyOf(length.buffer, length.size + size);
+    System.arraycopy(buffer, 0, message, length.size, size);
+    return message;
+  }
+
+  private void reserve(int count) {
+    if (size + count > buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.max(size + count, 2 * buffer.length));
+    }
+  }
+}

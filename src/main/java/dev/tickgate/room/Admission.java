@@ -1,0 +1,159 @@
+package dev.tickgate.room;
+
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Ticket;
+import dev.tickgate.protocol.wire.Wire;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a HELLO. It changes nothing, so a refused HELLO cannot either. */
+final class Admission {
+  /** What to do with a HELLO. Each holds the HELLO as its ticket, if one counted, has it. */
+  sealed interface Verdict {}
+
+  record Refuse(Refusal refusal) implements Verdict {}
+
+  record NewSeat(Hello hello) implements Verdict {}
+
+  record Resume(Hello hello, Occupant occupant) implements Verdict {}
+
+  record FetchLastFrames(Hello hello, Checkpoint.FormerSeat seat) implements Verdict {}
+
+  record Watch(Hello hello, @Nullable ConnectionId replaced) implements Verdict {}
+
+  private final RoomSpec spec;
+  private final Seating seating;
+  private final Spectators spectators;
+
+  Admission(RoomSpec spec, Seating seating, Spectators spectators) {
+    this.spec = spec;
+    this.seating = seating;
+    this.spectators = spectators;
+  }
+
+  Verdict judge(Hello sent, Ticket ticket, Phase phase, int head) {
+    if (ticket instanceof Ticket.NotRequired || isKnownByKey(sent)) {
+      return judge(sent, false, phase, head);
+    }
+    if (ticket instanceof Ticket.Invalid invalid) {
+      return new Refuse(invalid.toRefusal());
+    }
+    Ticket.Valid valid = (Ticket.Valid) ticket;
+    if (!sent.match().isEmpty() && !leadsHere(valid, phase)) {
+      return refuse(ErrorCode.MATCH_GONE, "the ticket does not lead to the match that HELLO names");
+    }
+    return judge(valid.applyTo(sent), true, phase, head);
+  }
+
+  private Verdict judge(Hello hello, boolean hasTicket, Phase phase, int head) {
+    String profile = spec.profile().name();
+    if (!hello.profile().isEmpty() && !hello.profile().equals(profile)) {
+      return refuse(
+          ErrorCode.BAD_REQUEST,
+          "room '"
+              + spec.name()
+              + "' has profile '"
+              + profile
+              + "', not '"
+              + hello.profile()
+              + "'");
+    }
+    Verdict verdict =
+        hello.spectator() ? judgeSpectator(hello) : judgePlayer(hello, hasTicket, phase);
+    if (!(verdict instanceof Refuse) && hello.fromFrame() > head) {
+      return refuse(
+          ErrorCode.BAD_REQUEST,
+          "fromFrame is " + hello.fromFrame() + ", but the match has only " + head + " frames");
+    }
+    return verdict;
+  }
+
+  private Verdict judgeSpectator(Hello hello) {
+    if (!spectators.isFull()) {
+      return new Watch(hello, null);
+    }
+    // Its own dead connection must not keep a spectator out of a full house.
+    return spectators
+        .connectionOf(Credential.of(hello))
+        .<Verdict>map(own -> new Watch(hello, own))
+        .orElseGet(
+            () ->
+                refuse(
+                    ErrorCode.ROOM_FULL,
+                    "the room has its "
+                        + spec.limits().maxSpectators()
+                        + " spectators (limits.maxSpectatorsPerRoom)"));
+  }
+
+  private Verdict judgePlayer(Hello hello, boolean hasTicket, Phase phase) {
+    Credential credential = Credential.of(hello);
+    Optional<Occupant> held = seating.heldBy(hello.player());
+    if (held.isPresent()) {
+      return hasTicket || held.get().credential().equals(credential)
+          ? new Resume(hello, held.get())
+          : refuse(
+              ErrorCode.SEAT_TAKEN,
+              "player '" + hello.player() + "' has a seat here under another key");
+    }
+    if (phase == Phase.ENDED) {
+      return seating
+          .formerSeat(
+              seat ->
+                  hasTicket
+                      ? seat.player().equals(hello.player())
+                      : seat.credential().equals(credential))
+          .<Verdict>map(seat -> new FetchLastFrames(hello, seat))
+          .orElseGet(
+              () ->
+                  refuse(
+                      ErrorCode.MATCH_GONE,
+                      "the match has ended, and this player and key had no seat in it"));
+    }
+    if (!hello.match().isEmpty()) {
+      return refuse(
+          ErrorCode.MATCH_GONE,
+          "player '" + hello.player() + "' has no seat in this match, or has given it up");
+    }
+    if (phase != Phase.WAITING && !spec.profile().dropIn()) {
+      return refuse(
+          ErrorCode.ROOM_FULL,
+          "room '" + spec.name() + "' has started, and its profile has no dropIn");
+    }
+    if (!seating.hasFreeSlot()) {
+      return refuse(
+          ErrorCode.ROOM_FULL,
+          "all " + spec.profile().maxPlayers() + " seats of room '" + spec.name() + "' are taken");
+    }
+    return new NewSeat(hello);
+  }
+
+  private boolean isKnownByKey(Hello hello) {
+    if (hello.match().isEmpty()) {
+      return false;
+    }
+    Credential credential = Credential.of(hello);
+    return spectators.isVouchedFor(credential)
+        || seating.occupants().stream().anyMatch(o -> o.credential().equals(credential))
+        || seating.formerSeat(seat -> seat.credential().equals(credential)).isPresent();
+  }
+
+  private boolean leadsHere(Ticket.Valid ticket, Phase phase) {
+    if (!ticket.match().isEmpty()) {
+      return ticket.match().equals(spec.match());
+    }
+    if (phase == Phase.ENDED) {
+      return false;
+    }
+    if (!ticket.room().isEmpty()) {
+      return ticket.room().equals(spec.name());
+    }
+    String profile = ticket.profile().isEmpty() ? Wire.DEFAULT_PROFILE : ticket.profile();
+    return spec.quick() && !ticket.spectator() && profile.equals(spec.profile().name());
+  }
+
+  private static Verdict refuse(ErrorCode code, String text) {
+    return new Refuse(Refusal.of(code, text));
+  }
+}

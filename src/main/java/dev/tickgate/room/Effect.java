@@ -1,0 +1,31 @@
+package dev.tickgate.room;
+
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a room wants done, in the order given, once what it has decided is committed. */
+public sealed interface Effect {
+  /**
+   * Welcomes a connection, which from now on gets all that the room tells everyone.
+   *
+   * @param start null until the room has started
+   * @param end null until the match has ended
+   */
+  record Admit(ConnectionId connection, Welcome welcome, @Nullable Start start, @Nullable End end)
+      implements Effect {}
+
+  /** Closes a connection, with an ERROR unless it asked to leave. */
+  record Dismiss(ConnectionId connection, @Nullable Refusal refusal) implements Effect {}
+
+  record Tell(ConnectionId connection, Message message) implements Effect {}
+
+  /** ROSTER, START, DESYNC or END. */
+  record TellAll(Message message) implements Effect {}
+
+  /** A new frame, encoded here once and for all. */
+  record Sealed(int seq, byte[] bytes) implements Effect {}
+}

@@ -1,0 +1,32 @@
+package dev.tickgate.room;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.tickgate.protocol.wire.Nanos;
+
+/** Decides when frames fall due. Deadlines are absolute, so rounding never adds up to drift. */
+final class FrameClock {
+  // Making up a longer stall would reach players as a burst, so the rest moves the schedule.
+  private static final long MAX_CATCH_UP_NANOS = MILLISECONDS.toNanos(200);
+
+  private final int tickRateMilliHz;
+  private int anchorFrame;
+  private long anchorNanos;
+
+  FrameClock(int tickRateMilliHz, int firstFrame, long firstDueNanos) {
+    this.tickRateMilliHz = tickRateMilliHz;
+    this.anchorFrame = firstFrame;
+    this.anchorNanos = firstDueNanos;
+  }
+
+  long dueNanos(int frame) {
+    return anchorNanos + Nanos.ofFrames(frame - anchorFrame, tickRateMilliHz);
+  }
+
+  void onSealed(int frame, long nowNanos) {
+    if (nowNanos - dueNanos(frame) > MAX_CATCH_UP_NANOS) {
+      anchorFrame = frame;
+      anchorNanos = nowNanos - MAX_CATCH_UP_NANOS;
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package dev.tickgate.room;
+
+/**
+ * The part of a room's state that moves with every frame, kept apart so that a commit stays small.
+ *
+ * @param nextInputs by slot
+ */
+public record Progress(int head, long historyBytes, int[] nextInputs) {}

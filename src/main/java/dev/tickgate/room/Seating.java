@@ -1,0 +1,187 @@
+package dev.tickgate.room;
+
+import static dev.tickgate.protocol.wire.Nanos.NEVER;
+
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.LeftReason;
+import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Message.Hello;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Who sits where, and who used to. */
+final class Seating {
+  // A drop-in match can go through any number of players.
+  private static final int MAX_FORMER_SEATS = 1024;
+
+  private final Profile profile;
+  private final RoomStats stats;
+  private final List<Occupant> bySlot = new ArrayList<>(2);
+  private final Map<ConnectionId, Occupant> byConnection = new HashMap<>(4);
+  private final Deque<Checkpoint.FormerSeat> former = new ArrayDeque<>(2);
+  private boolean changed;
+
+  Seating(Profile profile, RoomStats stats) {
+    this.profile = profile;
+    this.stats = stats;
+  }
+
+  void restore(Checkpoint checkpoint, Progress progress) {
+    for (Checkpoint.SeatState state : checkpoint.seats()) {
+      int slot = state.asJoined().slot();
+      bySlot.add(Occupant.restore(state, inputQueue(slot, progress.nextInputs()[slot])));
+    }
+    former.addAll(checkpoint.formerSeats());
+  }
+
+  /** Returns every occupant whose LEFT is not sealed yet, by slot. */
+  List<Occupant> occupants() {
+    return bySlot;
+  }
+
+  List<Seat> seats() {
+    return bySlot.stream().map(Occupant::seat).toList();
+  }
+
+  List<Checkpoint.FormerSeat> formerSeats() {
+    return List.copyOf(former);
+  }
+
+  @Nullable Occupant on(ConnectionId connection) {
+    return byConnection.get(connection);
+  }
+
+  Optional<Occupant> heldBy(String player) {
+    return bySlot.stream().filter(o -> !o.isGivenUp() && o.player().equals(player)).findAny();
+  }
+
+  /** Returns the latest of the seats that were given up or outlived the match and pass the test. */
+  Optional<Checkpoint.FormerSeat> formerSeat(Predicate<Checkpoint.FormerSeat> test) {
+    return Stream.concat(
+            former.stream(), bySlot.stream().filter(Occupant::isGivenUp).map(Seating::asFormer))
+        .filter(test)
+        .reduce((earlier, later) -> later);
+  }
+
+  int connectedCount() {
+    return byConnection.size();
+  }
+
+  boolean hasFreeSlot() {
+    return bySlot.size() < profile.maxPlayers();
+  }
+
+  boolean isAbandoned() {
+    for (Occupant occupant : bySlot) {
+      if (!occupant.isGivenUp()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  long nextHoldExpiryNanos() {
+    long next = NEVER;
+    for (Occupant occupant : bySlot) {
+      next = Math.min(next, occupant.holdUntilNanos());
+    }
+    return next;
+  }
+
+  /** Gives a new player the lowest free slot. */
+  Occupant add(Hello hello) {
+    int slot = 0;
+    while (slot < bySlot.size() && bySlot.get(slot).slot() == slot) {
+      slot++;
+    }
+    Occupant occupant =
+        new Occupant(
+            new Seat(slot, hello.player(), true, hello.data()),
+            Credential.of(hello),
+            inputQueue(slot, 0));
+    bySlot.add(slot, occupant);
+    return occupant;
+  }
+
+  void connect(Occupant occupant, ConnectionId connection, Credential credential) {
+    byConnection.remove(occupant.connection());
+    byConnection.put(connection, occupant);
+    occupant.connect(connection, credential);
+  }
+
+  void disconnect(Occupant occupant, long holdUntilNanos) {
+    byConnection.remove(occupant.connection());
+    occupant.holdUntil(holdUntilNanos);
+  }
+
+  void giveUp(Occupant occupant, LeftReason reason) {
+    byConnection.remove(occupant.connection());
+    occupant.giveUp(reason);
+  }
+
+  /** Frees the slot. */
+  void remove(Occupant occupant) {
+    byConnection.remove(occupant.connection());
+    bySlot.remove(occupant);
+    if (former.size() == MAX_FORMER_SEATS) {
+      former.removeFirst();
+    }
+    former.addLast(asFormer(occupant));
+    changed = true;
+  }
+
+  void start() {
+    // Those who left while the room waited were never part of the match.
+    former.clear();
+    bySlot.forEach(Occupant::start);
+  }
+
+  List<Entry> sealEntries(int frame) {
+    List<Entry> entries = new ArrayList<>();
+    int index = 0;
+    while (index < bySlot.size()) {
+      Occupant occupant = bySlot.get(index);
+      if (occupant.sealInto(entries, frame)) {
+        remove(occupant);
+      } else {
+        index++;
+      }
+    }
+    return entries;
+  }
+
+  int[] nextInputs() {
+    int[] next = new int[profile.maxPlayers()];
+    for (Occupant occupant : bySlot) {
+      next[occupant.slot()] = occupant.inputs.nextInput();
+    }
+    return next;
+  }
+
+  /** Returns whether anything that a checkpoint holds has changed since the last call. */
+  boolean takeChanged() {
+    boolean was = changed;
+    changed = false;
+    for (Occupant occupant : bySlot) {
+      was |= occupant.takeChanged();
+    }
+    return was;
+  }
+
+  private InputQueue inputQueue(int slot, int nextInput) {
+    return new InputQueue(slot, profile.lateWindowFrames(), nextInput, stats);
+  }
+
+  private static Checkpoint.FormerSeat asFormer(Occupant occupant) {
+    return new Checkpoint.FormerSeat(
+        occupant.slot(), occupant.player(), occupant.credential(), occupant.inputs.nextInput());
+  }
+}

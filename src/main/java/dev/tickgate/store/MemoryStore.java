@@ -1,0 +1,120 @@
+package dev.tickgate.store;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.room.Checkpoint;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The store of a single node. Every call completes at once. */
+public final class MemoryStore implements Store {
+  private record Owner(String match, String room, String host) {}
+
+  private final Map<String, Owner> byMatch = new ConcurrentHashMap<>();
+  private final Map<String, Owner> byRoom = new ConcurrentHashMap<>();
+  private final Map<String, QuickMatchPool> pools = new ConcurrentHashMap<>();
+  private final LongSupplier clockNanos;
+
+  public MemoryStore(LongSupplier clockNanos) {
+    this.clockNanos = clockNanos;
+  }
+
+  @Override
+  public CompletableFuture<Optional<String>> hostOfMatch(String match) {
+    return completedFuture(Optional.ofNullable(byMatch.get(match)).map(Owner::host));
+  }
+
+  @Override
+  public CompletableFuture<Optional<String>> hostOfRoom(String room) {
+    return completedFuture(Optional.ofNullable(byRoom.get(room)).map(Owner::host));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> claim(String room, String match, String host) {
+    Owner owner = new Owner(match, room, host);
+    boolean won = byRoom.putIfAbsent(room, owner) == null;
+    if (won) {
+      byMatch.put(match, owner);
+    }
+    return completedFuture(won);
+  }
+
+  @Override
+  public CompletableFuture<String> pickQuickRoom(
+      String profile, String player, int maxPlayers, String freshRoom) {
+    CompletableFuture<String> picked = new CompletableFuture<>();
+    updatePool(
+        profile,
+        pool -> picked.complete(pool.pick(player, maxPlayers, freshRoom, clockNanos.getAsLong())));
+    return picked;
+  }
+
+  @Override
+  public void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players) {
+    updatePool(profile, pool -> pool.report(room, maxPlayers, players));
+  }
+
+  @Override
+  public Journal openJournal(String host) {
+    return new MemoryJournal();
+  }
+
+  /** Returns whether no room has left anything behind. */
+  public boolean isEmpty() {
+    return byMatch.isEmpty() && byRoom.isEmpty() && pools.isEmpty();
+  }
+
+  private void updatePool(String profile, Consumer<QuickMatchPool> update) {
+    pools.compute(
+        profile,
+        (name, existing) -> {
+          QuickMatchPool pool = existing == null ? new QuickMatchPool() : existing;
+          update.accept(pool);
+          return pool.isEmpty() ? null : pool;
+        });
+  }
+
+  /** Keeps only frames: on one node nothing is left to carry a room on from its checkpoint. */
+  private final class MemoryJournal implements Journal {
+    private final Map<String, FrameLog> logs = new HashMap<>();
+
+    @Override
+    public CompletableFuture<?> commit(List<MatchChange> changes) {
+      for (MatchChange change : changes) {
+        if (change instanceof MatchChange.Advanced advanced) {
+          advanced
+              .frames()
+              .forEach(logs.computeIfAbsent(change.match(), match -> new FrameLog())::append);
+          Checkpoint checkpoint = advanced.checkpoint();
+          if (checkpoint != null && checkpoint.end() != null) {
+            freeName(byMatch.get(change.match()));
+          }
+        } else {
+          logs.remove(change.match());
+          freeName(byMatch.remove(change.match()));
+        }
+      }
+      return completedFuture(null);
+    }
+
+    @Override
+    public CompletableFuture<Optional<FramePage>> read(String match, int from, int count) {
+      return completedFuture(
+          Optional.ofNullable(logs.get(match)).flatMap(log -> log.read(from, count)));
+    }
+
+    private void freeName(@Nullable Owner owner) {
+      if (owner != null) {
+        byRoom.remove(owner.room(), owner);
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+<configuration>
+  <conversionRule conversionWord="oneLine" class="dev.tickgate.cli.OneLine"/>
+
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %oneLine%n</pattern>
+    </encoder>
+  </appender>
+
+  <!-- A stuck reader of the log loses lines; it never blocks an event loop. -->
+  <appender name="queue" class="ch.qos.logback.classic.AsyncAppender">
+    <queueSize>8192</queueSize>
+    <neverBlock>true</neverBlock>
+    <appender-ref ref="stderr"/>
+  </appender>
+
+  <logger name="dev.tickgate" level="INFO"/>
+  <root level="WARN">
+    <appender-ref ref="queue"/>
+  </root>
+</configuration>
