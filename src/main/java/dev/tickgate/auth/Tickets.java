@@ -64,8 +64,14 @@ public final class Tickets {
     if (token.isEmpty()) {
       return new Ticket.Invalid("this server requires a ticket, and HELLO has none");
     }
-    // With a shared secret there is nothing to wait for: the future is complete on return.
-    User user = jwt.authenticate(new TokenCredentials(token)).result();
+    User user;
+    try {
+      // With a shared secret there is nothing to wait for: the future is complete on return.
+      user = jwt.authenticate(new TokenCredentials(token)).result();
+    } catch (ClassCastException e) {
+      return new Ticket.Invalid(
+          "the ticket has a standard claim, such as 'exp', of the wrong type");
+    }
     if (user == null) {
       // Not the library's words, which can quote the token.
       return new Ticket.Invalid(

@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -55,6 +56,7 @@ public final class Node implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<RoomVerticle> hosts = new ArrayList<>();
+  private final ScheduledExecutorService reloader = Executors.newSingleThreadScheduledExecutor();
   private final Door door;
   private Settings.Listen bound;
 
@@ -96,6 +98,7 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     LOG.info("Stopping");
+    reloader.shutdown();
     door.close("the node is shutting down");
     hosts.forEach(RoomVerticle::endMatches);
     try {
@@ -137,8 +140,8 @@ public final class Node implements AutoCloseable {
     listen(
         new GatewayServices(
             initial.limits(), new Tickets(initial.auth(), InstantSource.system()), router, door));
-    vertx.setPeriodic(
-        RELOAD_INTERVAL_MILLIS, timer -> vertx.executeBlocking(Executors.callable(settings::poll)));
+    var unused =
+        reloader.scheduleWithFixedDelay(settings::poll, 0, RELOAD_INTERVAL_MILLIS, MILLISECONDS);
     door.open();
     LOG.info(
         "Ready, with {} event loops on {}",

@@ -88,9 +88,9 @@ public final class Match implements AutoCloseable {
     return state == MatchState.ENDED || state == MatchState.FAILED || state == MatchState.CLOSED;
   }
 
-  /** Returns whether {@link #seed()}, {@link #seats()} and {@link #data()} are known. */
+  /** Returns whether a poll has reported the start. Frames come only from the next poll on. */
   public boolean hasStarted() {
-    return driver.read(ClientCore::hasStarted);
+    return driver.read(ClientCore::hasReportedStart);
   }
 
   /**
@@ -224,7 +224,7 @@ public final class Match implements AutoCloseable {
 
   void awaitStart() throws TickgateException, InterruptedException {
     driver.await(core -> core.hasStarted() || core.isFinished());
-    if (!hasStarted()) {
+    if (!driver.read(ClientCore::hasStarted)) {
       throw failure()
           .orElseGet(
               () ->

@@ -82,7 +82,8 @@ public final class SettingsReader {
     } catch (MarkedYamlEngineException e) {
       // Not the library's own message: it quotes the line, which may hold a secret.
       String line = e.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("");
-      throw new SettingsException(fileName + line + ": not valid YAML: " + e.getProblem());
+      String problem = e.getProblem().replaceFirst("(undefined (alias|tag handle)) .*", "$1");
+      throw new SettingsException(fileName + line + ": not valid YAML: " + problem);
     } catch (YamlEngineException e) {
       throw new SettingsException(
           fileName

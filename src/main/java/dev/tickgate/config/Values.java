@@ -61,7 +61,7 @@ public final class Values {
   /** Reads a span such as {@code 30s} for the command line. */
   public static Duration parseDuration(String text) {
     try {
-      return Duration.ofNanos(durationNanos(text, "1ms", "3650d"));
+      return Duration.ofNanos(durationNanos(text, "0s", "3650d"));
     } catch (BadValue e) {
       throw new IllegalArgumentException("'" + text + "' " + e.getMessage(), e);
     }

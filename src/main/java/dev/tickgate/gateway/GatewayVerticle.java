@@ -27,6 +27,9 @@ public final class GatewayVerticle extends VerticleBase {
   // Left to itself the kernel buffers megabytes, which hides a slow reader and costs their memory.
   private static final int SEND_BUFFER_BYTES = 128 << 10;
   private static final int ACCEPT_BACKLOG = 4096;
+  // To Vert.x, each negative number is one free port that all who ask for it share.
+  private static final int FREE_TCP_PORT = -1;
+  private static final int FREE_HTTP_PORT = -2;
 
   private final String address;
   private final GatewayServices services;
@@ -57,7 +60,7 @@ public final class GatewayVerticle extends VerticleBase {
                         .setSendBufferSize(SEND_BUFFER_BYTES)
                         .setAcceptBacklog(ACCEPT_BACKLOG))
                 .connectHandler(socket -> TcpSocket.serve(socket, requireNonNull(gateway)))
-                .listen(shared(port), host)
+                .listen(port == 0 ? FREE_TCP_PORT : port, host)
                 .map(NetServer::actualPort));
   }
 
@@ -79,7 +82,7 @@ public final class GatewayVerticle extends VerticleBase {
                 .connectionHandler(this::onHttpConnection)
                 .requestHandler(this::onRequest)
                 .exceptionHandler(failure -> {})
-                .listen(shared(port), host)
+                .listen(port == 0 ? FREE_HTTP_PORT : port, host)
                 .map(HttpServer::actualPort));
   }
 
@@ -143,10 +146,5 @@ public final class GatewayVerticle extends VerticleBase {
   private <T> Future<T> onLoop(Supplier<Future<T>> action) {
     return Future.future(
         promise -> context.runOnContext(unused -> action.get().onComplete(promise)));
-  }
-
-  /** To Vert.x, -1 is one free port for all who ask; 0 would be a different one for each. */
-  private static int shared(int port) {
-    return port == 0 ? -1 : port;
   }
 }

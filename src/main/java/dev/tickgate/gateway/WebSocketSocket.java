@@ -1,10 +1,15 @@
 package dev.tickgate.gateway;
 
+import dev.tickgate.bus.Loop;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Wire;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
+import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -14,11 +19,10 @@ import io.vertx.core.internal.http.WebSocketInternal;
 
 /** A client on WebSocket. Fragments are passed on as they come, never gathered. */
 final class WebSocketSocket extends ChannelSocket {
-  private static final int MAX_UNANSWERED_PINGS = 1000;
 
   private final ServerWebSocket socket;
   private int messageBytes;
-  private int unansweredPings;
+  private boolean finished;
 
   private WebSocketSocket(ServerWebSocket socket) {
     super(((WebSocketInternal) socket).channelHandlerContext());
@@ -29,7 +33,11 @@ final class WebSocketSocket extends ChannelSocket {
     WebSocketSocket webSocket = new WebSocketSocket(socket);
     Connection connection = gateway.open(webSocket, Transport.WEBSOCKET);
     socket.frameHandler(frame -> webSocket.onFrame(frame, connection));
-    socket.exceptionHandler(failure -> webSocket.onFailure(failure, connection));
+    socket.exceptionHandler(failure -> webSocket.close());
+    webSocket
+        .channel
+        .pipeline()
+        .addBefore(webSocket.channel.name(), null, webSocket.new Guard(connection, gateway.loop));
     socket.closeHandler(closed -> connection.onClosed());
   }
 
@@ -43,6 +51,7 @@ final class WebSocketSocket extends ChannelSocket {
 
   @Override
   public void finish() {
+    finished = true;
     closeOnFailure(
         channel
             .writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE))
@@ -58,14 +67,7 @@ final class WebSocketSocket extends ChannelSocket {
             Refusal.of(ErrorCode.BAD_MESSAGE, "WebSocket messages must be binary, not text"));
         connection.onOverhead(frame.binaryData().length());
       }
-      case PING, PONG -> {
-        connection.onOverhead(frame.binaryData().length());
-        // Vert.x answers every ping by itself, and would queue the answers without end.
-        unansweredPings = channel.channel().isWritable() ? 0 : unansweredPings + 1;
-        if (unansweredPings > MAX_UNANSWERED_PINGS) {
-          close();
-        }
-      }
+      case PING, PONG -> connection.onOverhead(frame.binaryData().length());
       case CLOSE -> {}
     }
   }
@@ -102,5 +104,34 @@ final class WebSocketSocket extends ChannelSocket {
     return Refusal.of(
         ErrorCode.TOO_LARGE,
         "a WebSocket message may have at most " + Wire.MAX_CLIENT_WEBSOCKET_BYTES + " bytes");
+  }
+
+  /** Sits ahead of Vert.x, where its own handling would get in the way. */
+  private final class Guard extends ChannelInboundHandlerAdapter {
+    private final Connection connection;
+    private final Loop loop;
+
+    Guard(Connection connection, Loop loop) {
+      this.connection = connection;
+      this.loop = loop;
+    }
+
+    /** Vert.x answers every ping, and would queue the answers for a client that does not read. */
+    @Override
+    public void channelRead(ChannelHandlerContext next, Object message) {
+      if (message instanceof PingWebSocketFrame ping
+          && (finished || !next.channel().isWritable())) {
+        // As a pong it is only counted.
+        next.fireChannelRead(new PongWebSocketFrame(ping.content()));
+      } else {
+        next.fireChannelRead(message);
+      }
+    }
+
+    /** Vert.x would close on a bad frame before the client is told why. */
+    @Override
+    public void exceptionCaught(ChannelHandlerContext next, Throwable failure) {
+      loop.execute(() -> onFailure(failure, connection));
+    }
   }
 }

@@ -52,6 +52,7 @@ public final class ClientCore {
   private @Nullable Failure failure;
   private int knownHead;
   private boolean ready;
+  private boolean startReported;
   private boolean startedOnThisLink;
   private boolean skipTiming;
   private boolean leaveSent;
@@ -139,7 +140,10 @@ public final class ClientCore {
 
   public List<Frame> poll(long nowNanos) {
     List<Frame> due = new ArrayList<>(1);
-    if (session != null && events.state() != MatchState.CLOSED) {
+    // A lobby's loop must see the start, and make its game, before there is a frame to lose.
+    boolean gameKnowsOfStart = startReported;
+    startReported = events.hasDeliveredStart();
+    if (session != null && gameKnowsOfStart && events.state() != MatchState.CLOSED) {
       int count = session.playout().due(frames.readyEnd() - frames.next(), !finished, nowNanos);
       while (due.size() < count) {
         due.add(frames.take());
@@ -179,6 +183,7 @@ public final class ClientCore {
 
   public void skipLobbyEvents() {
     events.skipLobby();
+    startReported = true;
   }
 
   public MatchState state() {
@@ -192,6 +197,10 @@ public final class ClientCore {
 
   public boolean hasStarted() {
     return start != null;
+  }
+
+  public boolean hasReportedStart() {
+    return startReported;
   }
 
   public Welcome welcome() {

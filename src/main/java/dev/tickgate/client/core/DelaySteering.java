@@ -56,7 +56,13 @@ final class DelaySteering {
    */
   private int delayBehindReport(long roundTripNanos) {
     int lowest = delay;
-    long reportsBack = Math.min(HISTORY - 1, 1 + roundTripNanos / TIMING_INTERVAL_NANOS);
+    long reportsBack =
+        Math.min(
+            HISTORY - 1,
+            1
+                + Math.round(
+                    (double) Math.max(roundTripNanos, delay * periodNanos)
+                        / TIMING_INTERVAL_NANOS));
     for (int back = 1; back <= reportsBack; back++) {
       lowest = Math.min(lowest, used[Math.floorMod(reports - back, HISTORY)]);
     }

@@ -12,10 +12,15 @@ final class EventQueue {
   private final Deque<CoreEvent> events = new ArrayDeque<>();
   private MatchState announced = MatchState.CONNECTING;
   private MatchState delivered = MatchState.CONNECTING;
+  private boolean startDelivered;
 
   /** Returns the state as far as the game has been told. */
   MatchState state() {
     return delivered;
+  }
+
+  boolean hasDeliveredStart() {
+    return startDelivered;
   }
 
   void add(CoreEvent event) {
@@ -44,6 +49,7 @@ final class EventQueue {
     CoreEvent event = events.pollFirst();
     if (event instanceof CoreEvent.StateChanged changed && delivered != MatchState.CLOSED) {
       delivered = changed.state();
+      startDelivered |= delivered == MatchState.PLAYING;
     }
     return event;
   }

@@ -1,0 +1,82 @@
+package dev.tickgate;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The package rules of docs/architecture.md. */
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.tickgate");
+  private static final String[] RULES = {
+    "dev.tickgate.protocol..", "dev.tickgate.room..", "dev.tickgate.client.core.."
+  };
+
+  @ParameterizedTest
+  @CsvSource({
+    "protocol, ''",
+    "room, ''",
+    "client, ''",
+    "config, room",
+    "auth, config",
+    "store, room",
+    "bus, store",
+    "host, room store bus config",
+    "gateway, bus auth config",
+    "admin, config",
+    "bench, client"
+  })
+  void packageUsesOnlyProtocolAndThose(String name, String allowed) {
+    String[] packages =
+        Stream.of((name + " protocol " + allowed).strip().split(" ", -1))
+            .map(p -> "dev.tickgate." + p + "..")
+            .toArray(String[]::new);
+
+    classes()
+        .that()
+        .resideInAPackage(packages[0])
+        .should()
+        .onlyDependOnClassesThat(
+            JavaClass.Predicates.resideInAnyPackage(packages)
+                .or(JavaClass.Predicates.resideOutsideOfPackage("dev.tickgate..")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void sdkAndRulesNeedOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAnyPackage(
+            "dev.tickgate.protocol..", "dev.tickgate.client..", "dev.tickgate.room..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.tickgate..", "java..", "org.jspecify.annotations")
+        .check(CLASSES);
+  }
+
+  @Test
+  void rulesHaveNoClockThreadSocketOrRandomnessOfTheirOwn() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(RULES)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java\\.(net\\..*|nio\\.(file|channels)\\..*|lang\\.Thread|time\\.(Clock|Instant)|util\\.Random|security\\.SecureRandom|util\\.concurrent\\.(?!TimeUnit).*)")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(CLASSES);
+  }
+}

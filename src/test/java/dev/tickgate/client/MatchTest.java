@@ -1,0 +1,197 @@
+package dev.tickgate.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tickgate.cli.TestNode;
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.LeftReason;
+import dev.tickgate.protocol.Seat;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The public SDK against a real node. */
+class MatchTest {
+  private static TestNode node;
+  private final String room = UUID.randomUUID().toString();
+  private final Map<Match, List<Frame>> frames = new LinkedHashMap<>();
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws Exception {
+    node =
+        new TestNode(
+            folder,
+            "profiles: {default: {tickRate: 60, lateInputWindow: 1m}, solo: {maxPlayers: 1}, brief: {waitTimeout: 50ms}}");
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  @AfterEach
+  void everyThreadEndsWithItsMatch() {
+    frames.keySet().forEach(Match::close);
+    await()
+        .atMost(ofSeconds(30))
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .noneMatch(thread -> thread.getName().startsWith("tickgate-")));
+  }
+
+  private Match connect(String scheme, JoinOptions options) {
+    Match match = Tickgate.connect(node.url(scheme), options.room(room));
+    frames.put(match, new ArrayList<>());
+    return match;
+  }
+
+  private void playUntil(BooleanSupplier done) {
+    await()
+        .pollInSameThread()
+        .pollInterval(ofMillis(5))
+        .atMost(ofSeconds(30))
+        .until(
+            () -> {
+              frames.forEach((match, got) -> got.addAll(match.poll()));
+              return done.getAsBoolean();
+            });
+  }
+
+  private List<String> commandsSeenBy(Match match) {
+    return frames.get(match).stream()
+        .flatMap(frame -> frame.inputs().stream())
+        .map(entry -> new String(entry.payload(), UTF_8))
+        .toList();
+  }
+
+  @Test
+  void playersOnBothTransportsShareAMatchAndHearOfADesyncInsidePoll() {
+    Match ann = connect("tcp", JoinOptions.player("ann").data(new byte[] {7}));
+    List<List<Seat>> rosters = new ArrayList<>();
+    ann.onRoster(rosters::add);
+    playUntil(() -> ann.state() == MatchState.WAITING);
+    assertThatThrownBy(ann::seed).hasMessage("the match has not started");
+    Match bob = connect("ws", JoinOptions.player("bob"));
+    playUntil(() -> ann.state() == MatchState.PLAYING && bob.hasStarted());
+    assertThat(rosters).extracting(List::size).containsExactly(1, 2);
+    assertThat(List.of(bob.seed(), bob.seats(), bob.id()))
+        .isEqualTo(List.of(ann.seed(), ann.seats(), ann.id()));
+
+    ann.ready();
+    bob.send("hi".getBytes(UTF_8));
+    playUntil(() -> commandsSeenBy(ann).contains("hi") && commandsSeenBy(bob).contains("hi"));
+    Map<Desync, Thread> desyncs = new HashMap<>();
+    ann.onDesync(desync -> desyncs.put(desync, Thread.currentThread()));
+    int seq = frames.get(ann).size() - 1;
+    ann.checksum(seq, 1);
+    bob.checksum(seq, new byte[] {2});
+    playUntil(() -> !desyncs.isEmpty());
+
+    assertThat(desyncs)
+        .containsExactly(
+            Map.entry(
+                new Desync(seq, Map.of(0, "0000000000000001", 1, "02")), Thread.currentThread()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp", "ws"})
+  void savedSeatSurvivesARestartAndCloseGivesItUp(String scheme) {
+    Match bob = connect("tcp", JoinOptions.player("bob"));
+    Match ann = connect(scheme, JoinOptions.player("ann"));
+    playUntil(ann::hasStarted);
+    bob.ready();
+    ann.send("one".getBytes(UTF_8));
+    ann.reconnect();
+    playUntil(() -> commandsSeenBy(ann).contains("one"));
+    String saved = ann.savedSeat();
+    ann.suspend();
+    assertThat(ann.isOver()).isTrue();
+
+    Match again = connect(scheme, JoinOptions.savedSeat(saved));
+    playUntil(() -> commandsSeenBy(again).contains("one"));
+    again.send("two".getBytes(UTF_8));
+    again.close();
+    playUntil(
+        () ->
+            frames.get(bob).stream()
+                .anyMatch(
+                    frame -> frame.entries().contains(Entry.left(ann.slot(), LeftReason.LEFT))));
+
+    assertThat(commandsSeenBy(bob)).containsExactly("one", "two");
+    assertThatThrownBy(() -> Tickgate.join(node.url(scheme), JoinOptions.savedSeat(saved)))
+        .isInstanceOfSatisfying(
+            TickgateException.class, e -> assertThat(e.code()).contains(ErrorCode.MATCH_GONE));
+  }
+
+  @Test
+  void savedSeatOfTheFirstFormatOpens() {
+    SavedSeat seat = SavedSeat.parse("seat1.Am0xA2FubgAQAAECAwQFBgcICQoLDA0ODw\n");
+
+    assertThat(seat)
+        .usingRecursiveComparison()
+        .isEqualTo(
+            new SavedSeat(
+                "m1", "ann", false, HexFormat.of().parseHex("000102030405060708090a0b0c0d0e0f")));
+    assertThatThrownBy(() -> JoinOptions.savedSeat("seat1.Am0x")).hasMessageContaining("damaged");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp", "ws"})
+  void joinSaysWhyItFailed(String scheme) throws IOException {
+    JoinOptions ann = JoinOptions.player("ann").room(room);
+    assertThatThrownBy(() -> Tickgate.join(node.url(scheme), ann.profile("nope")))
+        .hasMessageContainingAll("UNKNOWN_PROFILE", "'nope'");
+    assertThatThrownBy(() -> Tickgate.join(node.url(scheme), ann.profile("brief")))
+        .hasMessageContaining("NEVER_STARTED");
+
+    // Bound but not listening, so that nobody else can have the port.
+    try (java.net.Socket closed = new java.net.Socket()) {
+      closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String url = scheme + "://127.0.0.1:" + closed.getLocalPort();
+      assertThatThrownBy(() -> Tickgate.join(url, ann.connectTimeout(ofMillis(300))))
+          .isInstanceOf(TickgateException.class)
+          .hasMessageContaining("gave up on " + url);
+    }
+  }
+
+  @Test
+  void misuseIsRefusedAtTheCallAndCostsNothing() throws Exception {
+    assertThatThrownBy(() -> Tickgate.connect("localhost:7700", JoinOptions.player("ann")))
+        .hasMessageContaining("tcp://host:7700");
+    assertThatThrownBy(() -> JoinOptions.player("a\nb")).hasMessageContaining("control character");
+    try (Match ann =
+            Tickgate.join(node.url("tcp"), JoinOptions.player("ann").room(room).profile("solo"));
+        Match eve = Tickgate.join(node.url("ws"), JoinOptions.spectator("eve").room(room))) {
+      assertThatThrownBy(() -> ann.send(new byte[1025]))
+          .hasMessageContaining("maxInputBytes is 1024");
+      assertThatThrownBy(() -> ann.checksum(0, new byte[0]))
+          .isInstanceOf(IllegalArgumentException.class);
+      assertThatThrownBy(() -> eve.send(new byte[1])).hasMessageContaining("spectator");
+      assertThat(ann.state()).isEqualTo(MatchState.PLAYING);
+    }
+  }
+}

@@ -1,0 +1,255 @@
+package dev.tickgate.client.core;
+
+import static dev.tickgate.sim.HelloBuilder.hello;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tickgate.client.MatchState;
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.Pacing;
+import dev.tickgate.protocol.wire.Decoder;
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.FrameMessage;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Move;
+import dev.tickgate.protocol.wire.Message.Ping;
+import dev.tickgate.protocol.wire.Message.Pong;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Unknown;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.MessageSplitter;
+import dev.tickgate.protocol.wire.Wire;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The SDK's core against a server that does what the real one rarely or never does. */
+class ScriptedServerTest implements Network {
+  private final List<String> urls = new ArrayList<>();
+  private final Set<Integer> closed = new HashSet<>();
+  private final Map<Integer, List<Message>> sent = new HashMap<>();
+  private ClientCore core;
+  private long nowNanos;
+
+  @Override
+  public boolean canOpen(String url) {
+    return url.contains("://");
+  }
+
+  @Override
+  public void open(int link, String url) {
+    urls.add(url);
+    sent.put(link, new ArrayList<>());
+  }
+
+  @Override
+  public void send(int link, byte[] messages) {
+    MessageSplitter splitter = new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES);
+    splitter.append(messages);
+    Stream.generate(splitter::next)
+        .takeWhile(Objects::nonNull)
+        .map(Decoder::fromClient)
+        .forEach(sent.get(link)::add);
+  }
+
+  @Override
+  public void close(int link) {
+    closed.add(link);
+  }
+
+  private void connect(String url) {
+    core =
+        new ClientCore(
+            new CoreOptions(url, hello("ann").build(), 0, 100, ofSeconds(10)),
+            this,
+            new SplittableRandom(1),
+            0);
+    core.advance(0);
+    core.onOpened(1, 0);
+  }
+
+  private static Welcome welcome(int head) {
+    return new Welcome(
+        "m", "room", 0, 0, head, 10_000, Pacing.FIXED, 2, 1024, 20, 50, 15_000, 60_000, "");
+  }
+
+  private void admit(int link, int head) {
+    receive(link, welcome(head), new Start(1, new byte[0], List.of()));
+    core.skipLobbyEvents();
+  }
+
+  private void receive(int link, Message... messages) {
+    Stream.of(messages).forEach(message -> core.onBytes(link, Encoder.encode(message), nowNanos));
+  }
+
+  private void receiveFrames(int link, int... numbers) {
+    IntStream.of(numbers).forEach(seq -> receive(link, new FrameMessage(Frame.of(seq))));
+  }
+
+  private void advance(Duration span) {
+    long endNanos = nowNanos + span.toNanos();
+    while (core.nextDeadlineNanos() <= endNanos) {
+      nowNanos = Math.max(nowNanos, core.nextDeadlineNanos());
+      core.advance(nowNanos);
+    }
+    nowNanos = endNanos;
+  }
+
+  private <T> List<T> sent(int link, Class<T> type) {
+    return sent.get(link).stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  private List<Integer> poll() {
+    return core.poll(nowNanos).stream().map(Frame::seq).toList();
+  }
+
+  @Test
+  void keepsEarlyFramesAsksForTheGapAndAsksAgainIfIgnored() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    receiveFrames(1, 0, 3, 4, 0);
+    assertThat(poll()).containsExactly(0);
+    assertThat(sent(1, Resend.class)).containsExactly(new Resend(1, 2));
+
+    advance(ofMillis(1100));
+    receiveFrames(1, 1, 2, 3);
+
+    assertThat(sent(1, Resend.class)).containsExactly(new Resend(1, 2), new Resend(1, 2));
+    assertThat(poll()).containsExactly(1, 2, 3, 4);
+  }
+
+  @Test
+  void pollThatReportsTheStartHandsOutNoFrame() {
+    connect("tcp://a:1");
+    receive(1, welcome(1), new Start(1, new byte[0], List.of()), new FrameMessage(Frame.of(0)));
+    assertThat(core.nextEvent()).isEqualTo(new CoreEvent.StateChanged(MatchState.PLAYING));
+
+    assertThat(poll()).isEmpty();
+    assertThat(core.hasReportedStart()).isTrue();
+    assertThat(poll()).containsExactly(0);
+  }
+
+  @Test
+  void skipsUnknownMessagesAndHandsOverUnknownEntries() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    Frame frame = Frame.of(0, new Entry(99, Entry.SERVER_SLOT, new byte[] {1}));
+    receive(1, new Unknown(0x7e), new FrameMessage(frame), new Ping(new byte[] {5}));
+
+    assertThat(core.poll(nowNanos)).containsExactly(frame);
+    assertThat(sent(1, Pong.class))
+        .singleElement()
+        .extracting(Pong::data)
+        .isEqualTo(new byte[] {5});
+  }
+
+  @Test
+  void resumesOnAnyErrorThatSaysRetryAndOnNoOther() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    receiveFrames(1, 0, 1);
+    receive(1, new Refusal(99, true, "new"));
+    advance(ofMillis(100));
+    core.onOpened(2, nowNanos);
+    assertThat(sent(2, Hello.class))
+        .singleElement()
+        .extracting(Hello::match, Hello::player, Hello::fromFrame)
+        .containsExactly("m", "ann", 2);
+
+    receive(2, new Refusal(98, false, "newer"));
+    assertThat(core.failure()).contains(new Failure(ErrorCode.UNKNOWN, "newer"));
+  }
+
+  @Test
+  void followsMoveWhileItReadsTheOldConnection() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    receive(1, new Move("tcp://b:1"));
+    core.onOpened(2, nowNanos);
+    receiveFrames(1, 0, 1);
+    receive(1, Refusal.of(ErrorCode.REPLACED, "replaced"));
+    admit(2, 2);
+    receiveFrames(2, 0, 1, 2);
+
+    assertThat(urls).containsExactly("tcp://a:1", "tcp://b:1");
+    assertThat(poll()).containsExactly(0, 1, 2);
+    assertThat(core.failure()).isEmpty();
+  }
+
+  @Test
+  void fallsBackToItsFirstAddressWhenAMoveFails() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    receive(1, new Move("tcp://b:1"));
+    core.onClosed(2, "refused", nowNanos);
+    advance(ofMillis(100));
+
+    assertThat(urls).containsExactly("tcp://a:1", "tcp://b:1", "tcp://a:1");
+    assertThat(closed).containsExactly(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ws://b/ws", "tcp://b:1"})
+  void neverMovesFromEncryptedToPlain(String url) {
+    connect("wss://a/ws");
+    admit(1, 0);
+    receive(1, new Move(url));
+
+    assertThat(urls).containsExactly("wss://a/ws", "wss://a/ws");
+  }
+
+  @Test
+  void resumesWhenAHelloThatItGaveUpOnReplacesIt() {
+    connect("tcp://a:1");
+    advance(ofSeconds(4));
+    core.onOpened(2, nowNanos);
+    admit(2, 0);
+    receive(2, Refusal.of(ErrorCode.REPLACED, "replaced"));
+    advance(ofMillis(200));
+    assertThat(core.failure()).isEmpty();
+
+    core.onOpened(3, nowNanos);
+    admit(3, 0);
+    receive(3, Refusal.of(ErrorCode.REPLACED, "replaced"));
+    assertThat(core.failure()).isPresent();
+  }
+
+  @Test
+  void saysSoWhenTheOtherSideIsNoGateway() {
+    connect("tcp://a:1");
+    core.onBytes(1, new byte[] {-1, -1, -1, -1, -1}, 0);
+
+    assertThat(core.failure().orElseThrow().text())
+        .contains("tcp://a:1 does not speak Tickgate's protocol");
+  }
+
+  @Test
+  void sendsNoNewInputUntilItHasCaughtUp() {
+    connect("tcp://a:1");
+    core.ready(0);
+    admit(1, 3);
+    receiveFrames(1, 0, 1);
+    assertThat(sent(1, Input.class)).isEmpty();
+
+    receiveFrames(1, 2);
+    assertThat(sent(1, Input.class)).extracting(Input::seq).containsExactly(3);
+  }
+}

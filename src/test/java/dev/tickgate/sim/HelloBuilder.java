@@ -1,0 +1,81 @@
+package dev.tickgate.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tickgate.protocol.wire.Message.Hello;
+import java.util.Arrays;
+
+/** A HELLO for room "room", with a key made from the player's name, unless told otherwise. */
+public final class HelloBuilder {
+  private final String player;
+  private String room = "room";
+  private String profile = "";
+  private boolean spectator;
+  private String key;
+  private String ticket = "";
+  private String match = "";
+  private int fromFrame;
+  private String data = "";
+
+  private HelloBuilder(String player) {
+    this.player = player;
+    this.key = player;
+  }
+
+  public static HelloBuilder hello(String player) {
+    return new HelloBuilder(player);
+  }
+
+  public HelloBuilder room(String value) {
+    room = value;
+    return this;
+  }
+
+  public HelloBuilder profile(String value) {
+    profile = value;
+    return this;
+  }
+
+  public HelloBuilder watching() {
+    spectator = true;
+    return this;
+  }
+
+  public HelloBuilder key(String value) {
+    key = value;
+    return this;
+  }
+
+  public HelloBuilder ticket(String value) {
+    ticket = value;
+    return this;
+  }
+
+  public HelloBuilder match(String value) {
+    match = value;
+    return this;
+  }
+
+  public HelloBuilder fromFrame(int value) {
+    fromFrame = value;
+    return this;
+  }
+
+  public HelloBuilder data(String value) {
+    data = value;
+    return this;
+  }
+
+  public Hello build() {
+    return new Hello(
+        room,
+        profile,
+        player,
+        spectator,
+        Arrays.copyOf(key.getBytes(UTF_8), 16),
+        ticket,
+        match,
+        fromFrame,
+        data.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tickgate.sim;
+
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.store.Journal;
+import dev.tickgate.store.MatchChange;
+import dev.tickgate.store.MemoryStore;
+import dev.tickgate.store.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/** A store whose answers take time, as a cluster's do. A commit counts only once it is answered. */
+public final class SlowStore implements Store {
+  public final MemoryStore memory;
+  public LongSupplier delayNanos = () -> 0;
+  public boolean lookupsFail;
+  public Consumer<MatchChange> onCommitted = change -> {};
+  private final VirtualTime time;
+
+  SlowStore(VirtualTime time) {
+    this.time = time;
+    this.memory = new MemoryStore(time::nowNanos);
+  }
+
+  @Override
+  public CompletableFuture<Optional<String>> hostOfMatch(String match) {
+    return lookUp(() -> memory.hostOfMatch(match));
+  }
+
+  @Override
+  public CompletableFuture<Optional<String>> hostOfRoom(String room) {
+    return lookUp(() -> memory.hostOfRoom(room));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> claim(String room, String match, String host) {
+    return later(() -> memory.claim(room, match, host));
+  }
+
+  @Override
+  public CompletableFuture<String> pickQuickRoom(
+      String profile, String player, int maxPlayers, String freshRoom) {
+    return later(() -> memory.pickQuickRoom(profile, player, maxPlayers, freshRoom));
+  }
+
+  @Override
+  public void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players) {
+    memory.reportQuickRoom(profile, room, maxPlayers, players);
+  }
+
+  @Override
+  public Journal openJournal(String host) {
+    Journal journal = memory.openJournal(host);
+    return new Journal() {
+      @Override
+      public CompletableFuture<?> commit(List<MatchChange> changes) {
+        return later(() -> journal.commit(changes).thenRun(() -> changes.forEach(onCommitted)));
+      }
+
+      @Override
+      public CompletableFuture<Optional<FramePage>> read(String match, int from, int count) {
+        return later(() -> journal.read(match, from, count));
+      }
+    };
+  }
+
+  private <T> CompletableFuture<T> lookUp(Supplier<CompletableFuture<T>> call) {
+    return lookupsFail ? CompletableFuture.failedFuture(new IOException("no answer")) : later(call);
+  }
+
+  private <T> CompletableFuture<T> later(Supplier<CompletableFuture<T>> call) {
+    long delay = delayNanos.getAsLong();
+    if (delay == 0) {
+      return call.get();
+    }
+    CompletableFuture<T> result = new CompletableFuture<>();
+    time.at(time.nowNanos() + delay, () -> result.complete(call.get().join()));
+    return result;
+  }
+}

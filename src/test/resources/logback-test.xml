@@ -1,0 +1,6 @@
+<configuration>
+  <appender name="errors" class="dev.tickgate.sim.ErrorLog"/>
+  <root level="ERROR">
+    <appender-ref ref="errors"/>
+  </root>
+</configuration>
