@@ -21,6 +21,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
+    <jib.from.image>eclipse-temurin:25-jre</jib.from.image>
+    <jib.to.image>tickgate:${project.version}</jib.to.image>
     <fuzz.seconds>60</fuzz.seconds>
   </properties>
 
@@ -55,6 +57,10 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-auth-jwt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-hazelcast</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -158,6 +164,12 @@
 
   <build>
     <finalName>tickgate</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -196,6 +208,9 @@
                 <manifestEntries>
                   <Multi-Release>true</Multi-Release>
                   <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  <!-- What Hazelcast asks for. -->
+                  <Add-Exports>java.base/jdk.internal.ref</Add-Exports>
+                  <Add-Opens>java.base/java.lang java.base/sun.nio.ch java.management/sun.management jdk.management/com.sun.management.internal</Add-Opens>
                 </manifestEntries>
               </archive>
             </configuration>
@@ -281,6 +296,14 @@
               </transformers>
               <filters>
                 <filter>
+                  <!-- With these, Vert.x could start a member on Hazelcast's defaults, which use multicast. -->
+                  <artifact>io.vertx:vertx-hazelcast</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>default-cluster.xml</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
@@ -292,6 +315,36 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <configuration>
+          <container>
+            <mainClass>dev.tickgate.cli.Main</mainClass>
+            <args>
+              <arg>serve</arg>
+            </args>
+            <user>65532:65532</user>
+            <jvmFlags>
+              <!-- The rest of the container's limit is for socket buffers, threads and code. -->
+              <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
+              <!-- A small container would get the serial collector, whose pauses stall every room. -->
+              <jvmFlag>-XX:+UseG1GC</jvmFlag>
+              <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+              <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>--add-opens=java.base/java.lang=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>--add-opens=java.management/sun.management=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>--add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED</jvmFlag>
+            </jvmFlags>
+            <ports>
+              <port>7700-7702</port>
+            </ports>
+          </container>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

@@ -17,6 +17,13 @@
   </appender>
 
   <logger name="dev.tickgate" level="INFO"/>
+  <!-- Hazelcast warns, with stack traces, of every fault that it goes on to handle. -->
+  <logger name="com.hazelcast" level="ERROR"/>
+  <logger name="io.vertx.core.eventbus.impl.clustered" level="ERROR"/>
+  <!-- It calls every reset of a connection between nodes an error. -->
+  <logger name="io.vertx.core.net.impl.ConnectionBase" level="OFF"/>
+  <!-- It logs every query that it refuses from an evicted member. -->
+  <logger name="com.hazelcast.spi.impl.operationservice.impl.operations" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="queue"/>
   </root>

@@ -33,6 +33,7 @@ class ArchitectureTest {
     "bus, store",
     "host, room store bus config",
     "gateway, bus auth config",
+    "cluster, room store bus config",
     "admin, config",
     "bench, client"
   })
@@ -49,6 +50,17 @@ class ArchitectureTest {
         .onlyDependOnClassesThat(
             JavaClass.Predicates.resideInAnyPackage(packages)
                 .or(JavaClass.Predicates.resideOutsideOfPackage("dev.tickgate..")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyOnePackageKnowsHazelcast() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tickgate.cluster.hazelcast")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.hazelcast..")
         .check(CLASSES);
   }
 

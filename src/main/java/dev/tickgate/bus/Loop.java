@@ -17,7 +17,10 @@ public interface Loop extends Executor {
   /** Runs a task later, and returns what cancels it. */
   Runnable schedule(long delayNanos, Runnable task);
 
-  /** Batches from one loop to one address arrive in order. */
+  /**
+   * Batches to one address arrive in order and without a gap, or else both sides' {@link Mailbox}
+   * hears of it.
+   */
   void send(String address, Batch<?> batch);
 
   /** Goes on, on this loop, once a result is there. */

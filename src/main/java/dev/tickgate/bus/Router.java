@@ -6,10 +6,10 @@ import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.store.Location;
 import dev.tickgate.store.Store;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +25,9 @@ public final class Router {
   public record To(String host, String room, boolean quick) implements Route {}
 
   public record Nowhere(Refusal refusal) implements Route {}
+
+  /** The room is between nodes, or no node takes it just now. Ask again. */
+  public record NotYet() implements Route {}
 
   private final Store store;
   private final Supplier<List<String>> openHosts;
@@ -57,13 +60,13 @@ public final class Router {
   public CompletableFuture<Route> route(Hello hello, RandomGenerator random) {
     if (!hello.match().isEmpty()) {
       return existing(
-          store.hostOfMatch(hello.match()),
+          store.locateMatch(hello.match()),
           hello,
           "there is no match with that id, or it ended a while ago");
     }
     if (hello.spectator()) {
       return existing(
-          store.hostOfRoom(hello.room()),
+          store.locateRoom(hello.room()),
           hello,
           "there is no room '" + hello.room() + "' to watch");
     }
@@ -86,35 +89,41 @@ public final class Router {
   }
 
   private static CompletableFuture<Route> existing(
-      CompletableFuture<Optional<String>> host, Hello hello, String absent) {
-    return host.thenApply(
-        found ->
-            found.isPresent()
-                ? new To(found.get(), hello.room(), false)
-                : new Nowhere(Refusal.of(ErrorCode.MATCH_GONE, absent)));
+      CompletableFuture<Location> location, Hello hello, String absent) {
+    return location.thenApply(
+        found -> {
+          if (found instanceof Location.At at) {
+            return new To(at.host(), hello.room(), false);
+          }
+          return found == Location.Absent.MOVING
+              ? new NotYet()
+              : new Nowhere(
+                  Refusal.of(
+                      ErrorCode.MATCH_GONE,
+                      found == Location.Absent.LOST
+                          ? "the match's log was lost: more nodes failed at once than there are backups"
+                          : absent));
+        });
   }
 
   private CompletableFuture<Route> existingOrNew(String room, boolean quick) {
     return store
-        .hostOfRoom(room)
+        .locateRoom(room)
         .thenApply(
-            found ->
-                found
-                    .or(() -> hostForNewRoom(room))
-                    .<Route>map(host -> new To(host, room, quick))
-                    .orElseGet(
-                        () ->
-                            new Nowhere(
-                                Refusal.of(
-                                    ErrorCode.UNAVAILABLE, "no node takes new rooms just now"))));
+            found -> {
+              if (found instanceof Location.At at) {
+                return new To(at.host(), room, quick);
+              }
+              List<String> hosts = openHosts.get();
+              return found == Location.Absent.MOVING || hosts.isEmpty()
+                  ? new NotYet()
+                  : new To(spread(room, hosts), room, quick);
+            });
   }
 
-  /** Chooses by name, so that racing first joins mostly meet on one host. */
-  private Optional<String> hostForNewRoom(String room) {
-    List<String> hosts = openHosts.get();
+  /** Chooses by name, so that all who choose for one room mostly agree. */
+  public static <T> T spread(String name, List<T> hosts) {
     // String.hashCode alone would send "room-2" and "room-4" to the same one of two hosts.
-    return hosts.isEmpty()
-        ? Optional.empty()
-        : Optional.of(hosts.get(new SplittableRandom(room.hashCode()).nextInt(hosts.size())));
+    return hosts.get(new SplittableRandom(name.hashCode()).nextInt(hosts.size()));
   }
 }

@@ -8,7 +8,7 @@ import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import org.jspecify.annotations.Nullable;
 
-/** What a host tells a gateway. All of it has been committed. */
+/** What a host tells a gateway. What it says of a match has been committed. */
 public sealed interface ToGateway {
   sealed interface ToConnection extends ToGateway {
     long connection();
@@ -27,6 +27,13 @@ public sealed interface ToGateway {
   record ToOne(long connection, Message message) implements ToConnection {}
 
   record Fetched(long connection, FramePage page) implements ToConnection {}
+
+  /**
+   * The host has let go of all its rooms, and has forgotten every connection.
+   *
+   * @param planned whether other nodes are taking the rooms right now
+   */
+  record Released(boolean planned) implements ToGateway {}
 
   /** ROSTER, START, DESYNC or END. */
   record ToAll(String match, Message message) implements ToGateway {}

@@ -1,5 +1,6 @@
 package dev.tickgate.bus;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.vertx.core.Context;
@@ -8,7 +9,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.MessageCodec;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A Vert.x event loop and the event bus. */
 public final class VertxLoop implements Loop {
@@ -19,6 +20,7 @@ public final class VertxLoop implements Loop {
 
   private final Context context;
   private final String address;
+  private @Nullable Links<?> links;
 
   public VertxLoop(Context context, String address) {
     this.context = context;
@@ -35,13 +37,29 @@ public final class VertxLoop implements Loop {
     return System.nanoTime() - ORIGIN_NANOS;
   }
 
-  /** Call on this loop. */
-  public <T> Future<Void> receive(Consumer<Batch<T>> receiver) {
+  /** Call on this loop, before it sends. */
+  @SuppressWarnings("unchecked")
+  public <T> Future<Void> receive(Mailbox<T> mailbox) {
+    Links<T> remote = new Links<>(this, context.owner().eventBus()::send, mailbox);
+    links = remote;
     return context
         .owner()
         .eventBus()
-        .<Batch<T>>localConsumer(address, message -> receiver.accept(message.body()))
+        .consumer(
+            address,
+            message -> {
+              if (message.body() instanceof byte[] envelope) {
+                remote.onEnvelope(envelope);
+              } else {
+                mailbox.receive((Batch<T>) message.body());
+              }
+            })
         .completion();
+  }
+
+  /** Any thread may call it. */
+  public void onNodeLeft(String node) {
+    execute(() -> requireNonNull(links).onNodeLeft(node));
   }
 
   @Override
@@ -69,7 +87,11 @@ public final class VertxLoop implements Loop {
 
   @Override
   public void send(String to, Batch<?> batch) {
-    context.owner().eventBus().send(to, batch, LOCAL);
+    if (Addresses.onSameNode(address, to)) {
+      context.owner().eventBus().send(to, batch, LOCAL);
+    } else {
+      requireNonNull(links).send(to, batch);
+    }
   }
 
   /** A sender never touches a batch again, so it needs no copy. */

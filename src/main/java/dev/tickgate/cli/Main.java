@@ -1,11 +1,12 @@
 package dev.tickgate.cli;
 
+import dev.tickgate.cluster.hazelcast.HazelcastMember;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.config.Values;
 import dev.tickgate.protocol.wire.Wire;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
+import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -32,6 +33,7 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    HazelcastMember.prepareJvm();
     System.exit(commandLine(System.getenv()).execute(args));
   }
 
@@ -54,8 +56,7 @@ public final class Main {
   }
 
   static String version() {
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "(not from a jar)");
+    return ResourceBundle.getBundle("dev.tickgate.cli.build").getString("version");
   }
 
   private static Duration duration(String text) {

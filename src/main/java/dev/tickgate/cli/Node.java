@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.admin.AdminVerticle;
 import dev.tickgate.auth.Tickets;
+import dev.tickgate.bus.Addresses;
 import dev.tickgate.bus.Router;
 import dev.tickgate.bus.VertxLoop;
 import dev.tickgate.config.LiveSettings;
@@ -16,7 +17,6 @@ import dev.tickgate.host.Capacity;
 import dev.tickgate.host.HostMetrics;
 import dev.tickgate.host.HostServices;
 import dev.tickgate.host.RoomVerticle;
-import dev.tickgate.store.MemoryStore;
 import dev.tickgate.store.Store;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
@@ -28,17 +28,20 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeoutException;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,25 +51,35 @@ public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final long RELOAD_INTERVAL_MILLIS = 250;
   private static final long STEP_TIMEOUT_SECONDS = 60;
-  private static final long GOODBYE_MILLIS = 2_000;
 
   private final LiveSettings settings;
   private final int eventLoops = Runtime.getRuntime().availableProcessors();
-  private final Vertx vertx = Vertx.vertx(vertxOptions(eventLoops));
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<RoomVerticle> hosts = new ArrayList<>();
   private final ScheduledExecutorService reloader = Executors.newSingleThreadScheduledExecutor();
+  private final List<GatewayVerticle> gateways = new ArrayList<>();
+  private final Backend backend;
+  private final Vertx vertx;
   private final Door door;
   private Settings.Listen bound;
 
-  private Node(LiveSettings settings) {
+  private Node(LiveSettings settings) throws CommandFailure {
+    Settings.Cluster cluster = settings.get().cluster();
+    this.backend =
+        cluster.isOn()
+            ? new ClusterBackend(cluster, eventLoops, registry)
+            : new SingleBackend(eventLoops);
+    this.vertx = backend.vertx();
     this.settings = settings;
     this.door = new Door(settings.get().limits().maxConnections(), registry);
     this.bound = settings.get().listen();
   }
 
   public static Node start(LiveSettings settings) throws CommandFailure {
+    if (settings.get().cluster().isOn()) {
+      checkPorts(settings.get().listen());
+    }
     Node node = new Node(settings);
     try {
       node.deploy();
@@ -89,27 +102,25 @@ public final class Node implements AutoCloseable {
                 .setFileCachingEnabled(false));
   }
 
+  Vertx vertx() {
+    return vertx;
+  }
+
   /** Returns the ports in use, which differ from the settings where those say 0. */
   public Settings.Listen bound() {
     return bound;
   }
 
-  /** Ends every match, gives the clients a moment to read that, and stops. */
+  /** Ends the matches or, in a cluster, hands them over. */
   @Override
   public void close() {
     LOG.info("Stopping");
     reloader.shutdown();
     door.close("the node is shutting down");
-    hosts.forEach(RoomVerticle::endMatches);
     try {
-      for (long waited = 0; door.sockets() > 0 && waited < GOODBYE_MILLIS; waited += 10) {
-        Thread.sleep(10);
-      }
-      vertx.close().await(GOODBYE_MILLIS, MILLISECONDS);
+      backend.stop(new Backend.Parts(hosts, gateways, door));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (TimeoutException e) {
-      LOG.warn("Some connections did not close in time");
     }
     LOG.info("Stopped");
   }
@@ -123,28 +134,31 @@ public final class Node implements AutoCloseable {
             new UptimeMetrics())
         .forEach(meters -> meters.bindTo(registry));
     VertxLoop.registerCodec(vertx);
-    Store store = new MemoryStore(VertxLoop::processNanos);
+    Store store = backend.store();
     Capacity capacity = new Capacity(initial.limits());
     HostServices hostServices =
         new HostServices(settings, store, capacity, new HostMetrics(registry, capacity));
-    List<String> hostAddresses =
-        IntStream.range(0, eventLoops).mapToObj(loop -> "host/" + loop).toList();
     // Vert.x hands out event loops in turn, so each run of deployments covers every loop once.
-    for (String address : hostAddresses) {
-      RoomVerticle host = new RoomVerticle(address, hostServices, unguessable());
+    for (int loop = 0; loop < eventLoops; loop++) {
+      RoomVerticle host =
+          new RoomVerticle(Addresses.host(backend.node(), loop), hostServices, unguessable());
       hosts.add(host);
       complete(vertx.deployVerticle(host), "start a room verticle");
     }
     Router router =
-        new Router(store, () -> hostAddresses, profile -> settings.get().seatsOf(profile));
+        new Router(store, backend::openHosts, profile -> settings.get().seatsOf(profile));
     listen(
         new GatewayServices(
-            initial.limits(), new Tickets(initial.auth(), InstantSource.system()), router, door));
+            initial.limits(),
+            new Tickets(initial.auth(), InstantSource.system()),
+            router,
+            door,
+            Runtime.getRuntime().maxMemory() / 8 / eventLoops));
     var unused =
         reloader.scheduleWithFixedDelay(settings::poll, 0, RELOAD_INTERVAL_MILLIS, MILLISECONDS);
-    door.open();
+    backend.start(new Backend.Parts(hosts, gateways, door));
     LOG.info(
-        "Ready, with {} event loops on {}",
+        "Started, with {} event loops on {}",
         eventLoops,
         vertx.isNativeTransportEnabled() ? "epoll" : "NIO");
   }
@@ -154,42 +168,72 @@ public final class Node implements AutoCloseable {
     int tcpPort = 0;
     int httpPort = 0;
     for (int loop = 0; loop < eventLoops; loop++) {
-      GatewayVerticle gateway = new GatewayVerticle("gateway/" + loop, services, unguessable());
+      GatewayVerticle gateway =
+          new GatewayVerticle(Addresses.gateway(backend.node(), loop), services, unguessable());
+      gateways.add(gateway);
       complete(vertx.deployVerticle(gateway), "start a gateway verticle");
       tcpPort =
           complete(
               gateway.listenTcp(wanted.host(), wanted.tcpPort()),
-              listening(wanted.tcpPort(), "tcpPort"));
+              listening(wanted, wanted.tcpPort(), "tcpPort"));
       httpPort =
           complete(
               gateway.listenHttp(wanted.host(), wanted.httpPort()),
-              listening(wanted.httpPort(), "httpPort"));
+              listening(wanted, wanted.httpPort(), "httpPort"));
     }
-    AdminVerticle admin = new AdminVerticle(wanted, door::closedBecause, registry::scrape);
-    complete(vertx.deployVerticle(admin), listening(wanted.adminPort(), "adminPort"));
+    AdminVerticle admin = new AdminVerticle(wanted, door::unreadyBecause, registry::scrape);
+    complete(vertx.deployVerticle(admin), listening(wanted, wanted.adminPort(), "adminPort"));
     bound = new Settings.Listen(wanted.host(), tcpPort, httpPort, admin.port());
   }
 
-  private String listening(int port, String key) {
-    return "listen on " + SettingsCommand.authority(bound.host(), port) + " (listen." + key + ")";
+  /** A node that joined a cluster and then failed over a port would be a fault to the others. */
+  private static void checkPorts(Settings.Listen listen) throws CommandFailure {
+    for (Map.Entry<String, Integer> port :
+        Map.of(
+                "tcpPort",
+                listen.tcpPort(),
+                "httpPort",
+                listen.httpPort(),
+                "adminPort",
+                listen.adminPort())
+            .entrySet()) {
+      try (Socket probe = new Socket()) {
+        probe.setReuseAddress(true);
+        probe.bind(new InetSocketAddress(listen.host(), port.getValue()));
+      } catch (IOException e) {
+        throw failure(listening(listen, port.getValue(), port.getKey()), e);
+      }
+    }
   }
 
-  private static <T> T complete(Future<T> step, String what) throws CommandFailure {
+  private static String listening(Settings.Listen listen, int port, String key) {
+    return "listen on " + SettingsCommand.authority(listen.host(), port) + " (listen." + key + ")";
+  }
+
+  static <T> T complete(Future<T> step, String what) throws CommandFailure {
     try {
       return step.toCompletionStage()
           .toCompletableFuture()
           .orTimeout(STEP_TIMEOUT_SECONDS, SECONDS)
           .join();
     } catch (CompletionException e) {
-      String cause = String.valueOf(e.getCause() == null ? e : e.getCause().getMessage());
-      throw new CommandFailure(
-          "cannot "
-              + what
-              + ": "
-              + (cause.contains("already in use")
-                  ? "the port is already in use; stop the program that has it, or choose another"
-                  : cause));
+      throw failure(what, e);
     }
+  }
+
+  static CommandFailure failure(String what, Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String cause = Objects.requireNonNullElse(root.getMessage(), root.toString());
+    return new CommandFailure(
+        "cannot "
+            + what
+            + ": "
+            + (cause.contains("already in use")
+                ? "the port is already in use; stop the program that has it, or choose another"
+                : cause));
   }
 
   /** The default generator reads a device file under a lock that all threads share. */

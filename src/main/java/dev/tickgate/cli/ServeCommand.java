@@ -17,6 +17,9 @@ final class ServeCommand extends SettingsCommand {
   @Override
   public Integer call() throws SettingsException, CommandFailure, InterruptedException {
     LiveSettings settings = new LiveSettings(config, environment());
+    if (settings.get().cluster().isOn()) {
+      Rehearsal.run();
+    }
     Logging.setLevel(settings.get().logLevel());
     settings.get().warnings().forEach(LOG::warn);
     Node node = Node.start(settings);

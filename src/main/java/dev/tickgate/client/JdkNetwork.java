@@ -26,11 +26,11 @@ final class JdkNetwork implements Network {
       URI uri = new URI(url);
       boolean usable =
           switch (String.valueOf(uri.getScheme())) {
-            case "tcp" -> uri.getPort() > 0;
-            case "ws", "wss" -> true;
+            case "tcp" -> TcpLink.addressOf(uri).isPresent();
+            case "ws", "wss" -> uri.getHost() != null && uri.getPort() <= 0xffff;
             default -> false;
           };
-      if (usable && uri.getHost() != null && uri.getPort() <= 0xffff) {
+      if (usable) {
         return Optional.empty();
       }
     } catch (URISyntaxException e) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tickgate.client.core.ClientCore;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.WebSocketHandshakeException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -37,7 +38,12 @@ abstract class Link {
           failure instanceof ExecutionException && failure.getCause() != null
               ? failure.getCause()
               : failure;
-      onClosed(cause.toString());
+      onClosed(
+          cause instanceof WebSocketHandshakeException refused
+              ? "the WebSocket upgrade got HTTP "
+                  + refused.getResponse().statusCode()
+                  + "; a gateway's WebSocket is at /ws on its httpPort"
+              : cause.toString());
     }
   }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -26,6 +27,7 @@ public final class Match implements AutoCloseable {
 
   private final Driver driver;
   private final byte[] key;
+  private final AtomicBoolean dropLogged = new AtomicBoolean();
   private final List<Consumer<MatchState>> stateListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<List<Seat>>> rosterListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<byte[]>> droppedListeners = new CopyOnWriteArrayList<>();
@@ -43,7 +45,8 @@ public final class Match implements AutoCloseable {
 
   /**
    * Sends a command. It comes back to everyone, this client included, in exactly one frame, or goes
-   * to {@link #onDropped}. Apply it when it comes back, never before. Implies {@link #ready()}.
+   * to {@link #onDropped}. Apply it when it comes back, never before. Implies {@link #ready()}. If
+   * the match fails, or is closed or suspended, what was under way may go unreported.
    *
    * @throws IllegalArgumentException if it is over {@link #maxInputBytes()}
    * @throws IllegalStateException before the start, or for a spectator
@@ -252,6 +255,12 @@ public final class Match implements AutoCloseable {
       } else if (event instanceof CoreEvent.RosterChanged roster) {
         rosterListeners.forEach(listener -> listener.accept(roster.seats()));
       } else if (event instanceof CoreEvent.Dropped dropped) {
+        if (droppedListeners.isEmpty()
+            && !isOver()
+            && endReason().isEmpty()
+            && !dropLogged.getAndSet(true)) {
+          LOG.warning("A command was dropped; onDropped tells of each");
+        }
         droppedListeners.forEach(listener -> listener.accept(dropped.command()));
       } else if (event instanceof CoreEvent.Mismatch mismatch) {
         Desync desync = Desync.of(mismatch.message());

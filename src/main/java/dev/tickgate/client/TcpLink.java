@@ -6,20 +6,35 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A connection over plain TCP. */
 final class TcpLink extends Link {
+  private static final Pattern HOST_AND_PORT = Pattern.compile("([^@]+):(\\d{1,5})");
+
   private final Socket socket = new Socket();
 
   TcpLink(URI uri, Events events) {
     super(uri, events);
   }
 
+  /** {@link URI#getHost} knows no names with an underscore, which containers often have. */
+  static Optional<InetSocketAddress> addressOf(URI uri) {
+    Matcher parts = HOST_AND_PORT.matcher(String.valueOf(uri.getAuthority()));
+    return parts.matches() && Integer.parseInt(parts.group(2)) <= 0xffff
+        ? Optional.of(
+            InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2))))
+        : Optional.empty();
+  }
+
   @Override
   void connect() throws IOException {
     socket.setTcpNoDelay(true);
     // The core closes a link that takes too long to open.
-    socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()));
+    InetSocketAddress address = addressOf(uri).orElseThrow();
+    socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()));
     startDaemon("tickgate-reader", this::read);
   }
 

@@ -48,20 +48,23 @@ final class Environment {
     return byKey.get(fold(name));
   }
 
-  /** Reports variables that aim at one of the sections and hit no key. Others are not ours. */
-  void reportUnknown(Collection<String> sections, List<String> problems) {
+  /**
+   * A variable that hits no key is a problem if it names a section. Otherwise it may not be ours.
+   */
+  void reportUnknown(Collection<String> sections, List<String> problems, List<String> warnings) {
     byKey.forEach(
         (key, variable) -> {
           boolean ours =
               sections.stream()
                   .anyMatch(section -> variable.name().startsWith(nameOf(section) + "_"));
-          if (ours && !askedNames.containsKey(key)) {
-            problems.add(
-                "environment variable "
-                    + variable.name()
-                    + ": no such setting; did you mean "
-                    + Spelling.nearest(variable.name(), askedNames.values())
-                    + "?");
+          if (!askedNames.containsKey(key)) {
+            (ours ? problems : warnings)
+                .add(
+                    "environment variable "
+                        + variable.name()
+                        + ": no such setting; did you mean "
+                        + Spelling.nearest(variable.name(), askedNames.values())
+                        + "?");
           }
         });
   }

@@ -1,5 +1,7 @@
 package dev.tickgate.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -60,6 +62,10 @@ public final class LiveSettings implements Supplier<Settings> {
     if (Arrays.equals(lastSeen, before) && !Arrays.equals(lastSeen, lastTried)) {
       lastTried = lastSeen;
       try {
+        if (new String(lastSeen, UTF_8).isBlank()) {
+          throw new SettingsException(
+              file + ": is empty, which looks like a failed save; write {} for the defaults");
+        }
         apply(SettingsReader.parse(file.toString(), lastSeen, environment));
       } catch (SettingsException e) {
         keepOld(e);

@@ -1,5 +1,6 @@
 package dev.tickgate.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -12,6 +13,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,14 +31,17 @@ final class Schema {
 
   static Settings settings(Section root) {
     Settings.Listen listen = read(root, "listen", Schema::listen);
+    Settings.Auth auth = read(root, "auth", section -> auth(section, listen));
+    Settings.Cluster cluster = read(root, "cluster", section -> cluster(section, listen));
     Settings settings =
         new Settings(
             listen,
-            read(root, "limits", Schema::limits),
-            read(root, "auth", section -> auth(section, listen)),
-            read(root, "cluster", section -> cluster(section, listen)),
+            read(root, "limits", section -> limits(section, cluster)),
+            auth,
+            cluster,
             read(root, "log", section -> section.choice("level", Settings.LogLevel.INFO)),
-            profiles(root.section("profiles")));
+            profiles(root.section("profiles")),
+            warnings(auth, cluster));
     root.reportUnknownKeys();
     return settings;
   }
@@ -65,7 +70,9 @@ final class Schema {
     return listen;
   }
 
-  private static Settings.Limits limits(Section in) {
+  private static Settings.Limits limits(Section in, Settings.Cluster cluster) {
+    // A node also holds backups, and a share of a lost node's copies on top.
+    int copies = cluster.isOn() ? cluster.backups() + 2 : 1;
     return new Settings.Limits(
         in.duration("helloTimeout", ofSeconds(5), "10ms", "24h"),
         in.duration("idleTimeout", ofSeconds(15), "100ms", "24h"),
@@ -76,7 +83,8 @@ final class Schema {
         in.size("maxBytesPerSecond", 512 << 10, "1KiB", "512MiB"),
         in.duration("maxMatchLength", ofHours(6), "1s", "30d"),
         in.size("maxMatchBytes", 256 << 20, "1KiB", "1024GiB"),
-        in.size("maxHistoryBytes", Runtime.getRuntime().maxMemory() / 3, "64KiB", "1024GiB"));
+        in.size(
+            "maxHistoryBytes", Runtime.getRuntime().maxMemory() / 3 / copies, "64KiB", "1024GiB"));
   }
 
   private static Settings.Auth auth(Section in, Settings.Listen listen) {
@@ -97,15 +105,49 @@ final class Schema {
   }
 
   private static Settings.Cluster cluster(Section in, Settings.Listen listen) {
-    List<String> members = in.list("members", text -> text);
-    return new Settings.Cluster(
-        in.choice("discovery", Settings.Discovery.NONE),
-        members,
-        in.get("host", listen.host(), Schema::address),
-        in.integer("port", 5701, 1, MAX_PORT),
-        in.integer("busPort", 0, 0, MAX_PORT),
-        in.integer("backups", 1, 0, 6),
-        in.integer("majority", members.size() / 2 + 1, 1, 1000));
+    Settings.Discovery discovery = in.choice("discovery", Settings.Discovery.NONE);
+    List<String> members = in.list("members", Schema::member).stream().distinct().toList();
+    boolean kubernetes = discovery == Settings.Discovery.KUBERNETES;
+    Settings.Cluster cluster =
+        new Settings.Cluster(
+            discovery,
+            members,
+            in.get("host", listen.host(), Schema::address),
+            in.integer("port", 5701, 1, MAX_PORT),
+            in.integer("busPort", 0, 0, MAX_PORT),
+            in.integer("backups", 1, 0, 6),
+            in.integer("majority", kubernetes ? 0 : members.size() / 2 + 1, 1, 1000),
+            in.get("name", "tickgate", text -> text),
+            in.get("service", "tickgate-cluster", text -> text),
+            in.get("apiServer", "https://kubernetes.default.svc", text -> text));
+    if (cluster.isOn() && cluster.host().matches("[0.:]+")) {
+      in.problem(
+          "host",
+          "must be the one address at which the other nodes reach this one, not " + cluster.host());
+    }
+    if (kubernetes && cluster.majority() == 0) {
+      in.problem(
+          "majority",
+          "must be set with kubernetes discovery, to more than half of the most pods there can be");
+    }
+    if (discovery == Settings.Discovery.STATIC && members.isEmpty()) {
+      in.problem("members", "must list every node as host:port, this one included");
+    } else if (discovery == Settings.Discovery.STATIC
+        && (cluster.majority() <= members.size() / 2 || cluster.majority() > members.size())) {
+      in.problem(
+          "majority",
+          "must be more than half of the "
+              + members.size()
+              + " members and no more than all, or two halves could both play on");
+    }
+    return cluster;
+  }
+
+  private static String member(String text) throws BadValue {
+    if (!text.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}")) {
+      throw new BadValue("is not of the form host:port");
+    }
+    return text;
   }
 
   private static Map<String, Profile> profiles(Section in) {
@@ -172,5 +214,23 @@ final class Schema {
 
   private static boolean isLoopback(String address) {
     return address.startsWith("127.") || address.equals("0:0:0:0:0:0:0:1");
+  }
+
+  private static List<String> warnings(Settings.Auth auth, Settings.Cluster cluster) {
+    List<String> warnings = new ArrayList<>();
+    if (auth.requiresTickets() && auth.ticketSecret().getBytes(UTF_8).length < 32) {
+      warnings.add(
+          "auth.ticketSecret is shorter than 32 bytes: anyone who holds a ticket can try to guess it");
+    }
+    int spareNodes = cluster.members().size() - cluster.majority();
+    if (cluster.discovery() == Settings.Discovery.STATIC && cluster.backups() < spareNodes) {
+      warnings.add(
+          "cluster.backups is "
+              + cluster.backups()
+              + ", but "
+              + spareNodes
+              + " nodes can be cut off from the majority at once; matches would then be lost");
+    }
+    return warnings;
   }
 }

@@ -1,21 +1,20 @@
 package dev.tickgate.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tickgate.room.Profile;
 import dev.tickgate.room.RoomLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/** Everything that an operator can set. */
+/** Everything that an operator can set, and warnings of what is allowed but probably not meant. */
 public record Settings(
     Listen listen,
     Limits limits,
     Auth auth,
     Cluster cluster,
     LogLevel logLevel,
-    Map<String, Profile> profiles) {
+    Map<String, Profile> profiles,
+    List<String> warnings) {
   public record Listen(String host, int tcpPort, int httpPort, int adminPort) {}
 
   public record Limits(
@@ -48,7 +47,9 @@ public record Settings(
   }
 
   public enum Discovery {
-    NONE
+    NONE,
+    STATIC,
+    KUBERNETES
   }
 
   public record Cluster(
@@ -58,7 +59,14 @@ public record Settings(
       int port,
       int busPort,
       int backups,
-      int majority) {}
+      int majority,
+      String name,
+      String service,
+      String apiServer) {
+    public boolean isOn() {
+      return discovery != Discovery.NONE;
+    }
+  }
 
   public enum LogLevel {
     DEBUG,
@@ -68,7 +76,7 @@ public record Settings(
   }
 
   public Settings withProfiles(Map<String, Profile> newProfiles) {
-    return new Settings(listen, limits, auth, cluster, logLevel, newProfiles);
+    return new Settings(listen, limits, auth, cluster, logLevel, newProfiles, warnings);
   }
 
   public OptionalInt seatsOf(String profile) {
@@ -76,12 +84,7 @@ public record Settings(
     return found == null ? OptionalInt.empty() : OptionalInt.of(found.maxPlayers());
   }
 
-  /** Returns what is allowed but probably not meant. */
-  public List<String> warnings() {
-    boolean weak = auth.requiresTickets() && auth.ticketSecret().getBytes(UTF_8).length < 32;
-    return weak
-        ? List.of(
-            "auth.ticketSecret is shorter than 32 bytes: anyone who holds a ticket can try to guess it")
-        : List.of();
+  Settings withWarnings(List<String> all) {
+    return new Settings(listen, limits, auth, cluster, logLevel, profiles, List.copyOf(all));
   }
 }

@@ -1,5 +1,7 @@
 package dev.tickgate.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +10,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -48,11 +52,12 @@ public final class SettingsReader {
   private static Settings parse(Section.Source source, byte[] yaml) throws SettingsException {
     Section root = new Section(source, "", compose(source.file(), yaml));
     Settings settings = Schema.settings(root);
-    source.environment().reportUnknown(root.knownKeys(), source.problems());
+    List<String> warnings = new ArrayList<>(settings.warnings());
+    source.environment().reportUnknown(root.knownKeys(), source.problems(), warnings);
     if (!source.problems().isEmpty()) {
       throw new SettingsException(String.join("\n", source.problems()));
     }
-    return settings;
+    return settings.withWarnings(warnings);
   }
 
   static byte[] load(Path file) throws SettingsException {
@@ -83,7 +88,11 @@ public final class SettingsReader {
       // Not the library's own message: it quotes the line, which may hold a secret.
       String line = e.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("");
       String problem = e.getProblem().replaceFirst("(undefined (alias|tag handle)) .*", "$1");
-      throw new SettingsException(fileName + line + ": not valid YAML: " + problem);
+      String hint =
+          new String(yaml, UTF_8).contains("\u00a0")
+              ? "; the file has no-break spaces (U+00A0), which YAML does not take for spaces"
+              : "";
+      throw new SettingsException(fileName + line + ": not valid YAML: " + problem + hint);
     } catch (YamlEngineException e) {
       throw new SettingsException(
           fileName

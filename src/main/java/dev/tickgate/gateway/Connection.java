@@ -16,6 +16,7 @@ import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Leave;
+import dev.tickgate.protocol.wire.Message.Move;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
@@ -25,6 +26,7 @@ import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.MessageSplitter;
+import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.protocol.wire.Wire;
 import dev.tickgate.protocol.wire.WireException;
 import dev.tickgate.protocol.wire.WireReader;
@@ -37,14 +39,22 @@ public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   private static final byte[] PING = Encoder.encode(new Ping(new byte[0]));
   private static final long LINGER_AFTER_ERROR_NANOS = SECONDS.toNanos(5);
+  private static final long MOVE_PATIENCE_NANOS = SECONDS.toNanos(1);
+  private static final Refusal ROOM_MOVED =
+      Refusal.of(ErrorCode.UNAVAILABLE, "the room's node is gone or out of reach; resume");
   // What a closing client may send between two timer checks before it is no longer read.
   private static final int MAX_DISCARDED_BYTES = 512 << 10;
+
+  // Many tiny reads cost more than their bytes.
+  private static final int READ_COST_BYTES = 256;
 
   private enum State {
     GREETING,
     JOINING,
     JOINED,
     LEAVING,
+    /** The room has gone to another node, and the client has been told to follow. */
+    MOVING,
     CLOSING,
     CLOSED
   }
@@ -65,6 +75,7 @@ public final class Connection {
   private long pingedNanos;
   private int discardedBytes;
   private boolean awaitsTurn;
+  private boolean advisedToMove;
 
   Connection(long id, Gateway gateway, Socket socket) {
     this.id = id;
@@ -102,6 +113,26 @@ public final class Connection {
     } catch (RuntimeException bug) {
       onBug(bug);
     }
+    if (splitter.buffered() > 0 || attempt != null) {
+      gateway.onBuffered(bytes.length);
+    }
+  }
+
+  /** Returns what this connection holds of unfinished messages, both ways. */
+  int bufferedBytes() {
+    return splitter.capacity() + outbox.unsentBytes() + (attempt == null ? 0 : attempt.heldBytes());
+  }
+
+  /** Frees its buffers now: an ERROR that is stuck behind them would keep them. */
+  void shed() {
+    boolean stuck = !outbox.hasRoom();
+    refuseNow(
+        Refusal.of(
+            ErrorCode.UNAVAILABLE,
+            "the node is short of memory, and this connection held the most"));
+    if (stuck) {
+      socket.close();
+    }
   }
 
   /** A WebSocket message has ended, and with it must a protocol message. */
@@ -119,7 +150,7 @@ public final class Connection {
     if (excess != null) {
       refuseNow(excess);
     } else if (!isListening()) {
-      discard(size + 64);
+      discard(size);
     }
   }
 
@@ -190,11 +221,35 @@ public final class Connection {
         close(limits.idleTimeoutNanos());
       }
     } else if (mail instanceof ToGateway.Misrouted && attempt != null) {
-      attempt.onMisrouted();
+      attempt.retry();
     } else if (mail instanceof ToGateway.ToOne one && reader != null) {
       reader.onNotice(Encoder.encode(one.message()), one.message() instanceof Roster);
     } else if (mail instanceof ToGateway.Fetched fetched && reader != null) {
       reader.onPage(fetched.page());
+    }
+  }
+
+  void adviseMove() {
+    if (state == State.JOINED && !advisedToMove) {
+      advisedToMove = true;
+      outbox.add(new Move(""));
+    }
+  }
+
+  /** Inputs may have been lost on their way to that host, so this connection cannot go on. */
+  void onHostGone(String host, boolean planned) {
+    if (attempt != null && attempt.isWaitingFor(host)) {
+      refuseNow(ROOM_MOVED);
+    } else if (reader != null && reader.feed.host.equals(host)) {
+      gateway.stopReading(reader);
+      reader = null;
+      if (planned && state == State.JOINED) {
+        adviseMove();
+        state = State.MOVING;
+        deadlineNanos = gateway.loop.nowNanos() + MOVE_PATIENCE_NANOS;
+      } else {
+        refuseNow(ROOM_MOVED);
+      }
     }
   }
 
@@ -229,6 +284,11 @@ public final class Connection {
       }
       case JOINING -> requireNonNull(attempt).checkDeadline(nowNanos);
       case JOINED, LEAVING -> checkLiveness(nowNanos);
+      case MOVING -> {
+        if (nowNanos >= deadlineNanos) {
+          refuseNow(ROOM_MOVED);
+        }
+      }
       case CLOSING -> {
         if (nowNanos >= deadlineNanos) {
           socket.close();
@@ -270,12 +330,27 @@ public final class Connection {
     Refusal excess = rateLimit.charge(size, message instanceof Input);
     if (excess != null) {
       refuseNow(excess);
+    } else if (state != State.GREETING && message instanceof Ping ping) {
+      outbox.add(new Pong(ping.data()));
     } else if (reader != null) {
       onRequest(message, reader);
+    } else if (state == State.MOVING) {
+      if (message instanceof Leave) {
+        refuseNow(ROOM_MOVED);
+      }
     } else if (message instanceof Hello hello) {
+      Ticket ticket = gateway.services.tickets().check(hello.ticket());
+      if (ticket instanceof Ticket.NotRequired
+          && !hello.ticket().isEmpty()
+          && hello.player().isEmpty()) {
+        refuseNow(
+            Refusal.of(
+                ErrorCode.UNAUTHORIZED,
+                "HELLO has a ticket and no player, but this server has no auth.ticketSecret to read tickets with"));
+        return;
+      }
       state = State.JOINING;
-      attempt =
-          new JoinAttempt(gateway, this, hello, gateway.services.tickets().check(hello.ticket()));
+      attempt = new JoinAttempt(gateway, this, hello, ticket);
       attempt.begin();
     } else if (!(message instanceof Unknown)) {
       refuseNow(Refusal.of(ErrorCode.BAD_REQUEST, "the first message must be HELLO"));
@@ -289,8 +364,6 @@ public final class Connection {
       // The close comes from the room, so it tells the client that the seat is given up.
       state = State.LEAVING;
       gateway.post(reader.feed.host, new ToHost.Said(id, message));
-    } else if (message instanceof Ping ping) {
-      outbox.add(new Pong(ping.data()));
     } else if (message instanceof Resend resend) {
       reader.resend(resend);
     } else if (message instanceof Hello) {
@@ -301,7 +374,7 @@ public final class Connection {
   }
 
   private void discard(int size) {
-    discardedBytes += size;
+    discardedBytes += size + READ_COST_BYTES;
     if (discardedBytes > MAX_DISCARDED_BYTES) {
       socket.setReading(false);
     }
@@ -338,7 +411,7 @@ public final class Connection {
 
   private boolean isListening() {
     return attempt == null
-        ? state == State.GREETING || state == State.JOINED
+        ? state == State.GREETING || state == State.JOINED || state == State.MOVING
         : attempt.ending == null;
   }
 

@@ -63,6 +63,12 @@ public final class Door {
     return Optional.ofNullable(closedBecause);
   }
 
+  /** As {@link #closedBecause}, and also while the node has no place for another connection. */
+  public Optional<String> unreadyBecause() {
+    return closedBecause()
+        .or(() -> connections.get() >= maxConnections ? Optional.of(fullText()) : Optional.empty());
+  }
+
   /** Returns how many client sockets are open, those that are closing included. */
   public int sockets() {
     return sockets.get();
@@ -80,10 +86,7 @@ public final class Door {
   /** Counts a connection in, or says why not. */
   Optional<Refusal> enter(Transport transport) {
     if (!countIn(connections, maxConnections)) {
-      return Optional.of(
-          Refusal.of(
-              ErrorCode.UNAVAILABLE,
-              "the node has its " + maxConnections + " connections (limits.maxConnections)"));
+      return Optional.of(Refusal.of(ErrorCode.UNAVAILABLE, fullText()));
     }
     requireNonNull(byTransport.get(transport)).incrementAndGet();
     return Optional.empty();
@@ -96,6 +99,10 @@ public final class Door {
 
   void countRefusal(Refusal refusal) {
     requireNonNull(refusals.get(ErrorCode.of(refusal.code()))).increment();
+  }
+
+  private String fullText() {
+    return "the node has its " + maxConnections + " connections (limits.maxConnections)";
   }
 
   private static boolean countIn(AtomicInteger count, int limit) {

@@ -6,19 +6,28 @@ import dev.tickgate.bus.Alarm;
 import dev.tickgate.bus.Batch;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.bus.Mailbag;
+import dev.tickgate.bus.Mailbox;
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** The connections of one event loop, and their mail to and from the hosts. */
-public final class Gateway {
+public final class Gateway implements Mailbox<ToGateway> {
   private static final long MAX_TIMER_STEP_NANOS = MILLISECONDS.toNanos(100);
+
+  /** While a match moves, its old host and its new one can both have readers here. */
+  private record FeedKey(String host, String match) {}
 
   final Loop loop;
   final GatewayServices services;
@@ -26,13 +35,15 @@ public final class Gateway {
   final CatchUpQueue catchUp;
 
   private final Map<Long, Connection> connections = new LinkedHashMap<>();
-  private final Map<String, MatchFeed> feeds = new HashMap<>();
+  private final Map<FeedKey, MatchFeed> feeds = new HashMap<>();
   private final Mailbag<ToHost> mail = new Mailbag<>();
   private final Deque<Connection> awaitingTurn = new ArrayDeque<>();
   private final Alarm timers;
   private final long timerStepNanos;
   private long lastId;
+  private long bufferedSinceCheck;
   private boolean flushDue;
+  private boolean draining;
 
   public Gateway(Loop loop, GatewayServices services, RandomGenerator random) {
     this.loop = loop;
@@ -53,6 +64,7 @@ public final class Gateway {
     return connection;
   }
 
+  @Override
   public void receive(Batch<ToGateway> batch) {
     flushDue = true;
     try {
@@ -64,9 +76,33 @@ public final class Gateway {
     }
   }
 
+  @Override
+  public void onPeerLost(String host) {
+    forEachConnection(connection -> connection.onHostGone(host, false));
+  }
+
+  /** Advises every client to resume on another node. */
+  public void drain() {
+    draining = true;
+    forEachConnection(Connection::adviseMove);
+  }
+
+  /** Closes every connection with UNAVAILABLE. */
+  public void dismissAll(String because) {
+    forEachConnection(
+        connection -> connection.refuseNow(Refusal.of(ErrorCode.UNAVAILABLE, because)));
+  }
+
   void post(String host, ToHost message) {
     mail.add(host, message);
     flushSoon();
+  }
+
+  void onBuffered(int bytes) {
+    bufferedSinceCheck += bytes;
+    if (bufferedSinceCheck > services.bufferBytesPerLoop() / 4) {
+      enforceBufferBudget();
+    }
   }
 
   void giveTurn(Connection connection) {
@@ -78,7 +114,7 @@ public final class Gateway {
     catchUp.remove(reader);
     reader.feed.readers.remove(reader);
     if (reader.feed.readers.isEmpty()) {
-      feeds.remove(reader.feed.match, reader.feed);
+      feeds.remove(new FeedKey(reader.feed.host, reader.feed.match), reader.feed);
     }
   }
 
@@ -88,17 +124,19 @@ public final class Gateway {
 
   private void deliver(String host, ToGateway message) {
     if (message instanceof ToGateway.Sealed sealed) {
-      MatchFeed feed = feeds.get(sealed.match());
+      MatchFeed feed = feeds.get(new FeedKey(host, sealed.match()));
       if (feed != null) {
         feed.onFrame(sealed.seq(), sealed.bytes());
       }
     } else if (message instanceof ToGateway.ToAll all) {
-      MatchFeed feed = feeds.get(all.match());
+      MatchFeed feed = feeds.get(new FeedKey(host, all.match()));
       if (feed != null) {
         feed.onMessage(all.message());
       }
     } else if (message instanceof ToGateway.Admitted admitted) {
       admit(host, admitted);
+    } else if (message instanceof ToGateway.Released released) {
+      forEachConnection(connection -> connection.onHostGone(host, released.planned()));
     } else {
       Connection connection = connections.get(((ToGateway.ToConnection) message).connection());
       if (connection != null) {
@@ -116,8 +154,12 @@ public final class Gateway {
     Welcome welcome = admitted.welcome();
     MatchFeed feed =
         feeds.computeIfAbsent(
-            welcome.match(), match -> new MatchFeed(host, match, welcome.head(), admitted.end()));
+            new FeedKey(host, welcome.match()),
+            key -> new MatchFeed(host, key.match(), welcome.head(), admitted.end()));
     connection.onAdmitted(feed, welcome, admitted.start());
+    if (draining) {
+      connection.adviseMove();
+    }
   }
 
   /** Waits for the end of this turn of the loop, so that all that it read travels together. */
@@ -145,8 +187,31 @@ public final class Gateway {
     if (!connections.isEmpty()) {
       timers.ringBy(nowNanos + timerStepNanos);
     }
-    for (Connection connection : connections.values().toArray(Connection[]::new)) {
-      connection.checkTimers(nowNanos);
+    forEachConnection(connection -> connection.checkTimers(nowNanos));
+    enforceBufferBudget();
+  }
+
+  /** Each connection's buffers are bounded, but thousands of full ones would not fit the heap. */
+  private void enforceBufferBudget() {
+    bufferedSinceCheck = 0;
+    long excess =
+        connections.values().stream().mapToLong(Connection::bufferedBytes).sum()
+            - services.bufferBytesPerLoop();
+    if (excess > 0) {
+      for (Connection connection :
+          connections.values().stream()
+              .sorted(Comparator.comparingInt(Connection::bufferedBytes).reversed())
+              .toList()) {
+        excess -= connection.bufferedBytes();
+        connection.shed();
+        if (excess <= 0) {
+          return;
+        }
+      }
     }
+  }
+
+  private void forEachConnection(Consumer<Connection> action) {
+    List.copyOf(connections.values()).forEach(action);
   }
 }

@@ -5,4 +5,5 @@ import dev.tickgate.bus.Router;
 import dev.tickgate.config.Settings;
 
 /** What all gateways of a node share. */
-public record GatewayServices(Settings.Limits limits, Tickets tickets, Router router, Door door) {}
+public record GatewayServices(
+    Settings.Limits limits, Tickets tickets, Router router, Door door, long bufferBytesPerLoop) {}

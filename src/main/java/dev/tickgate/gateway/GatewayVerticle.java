@@ -17,6 +17,7 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class GatewayVerticle extends VerticleBase {
   private final GatewayServices services;
   private final RandomGenerator random;
   private final Map<HttpConnection, Long> upgradeTimers = new HashMap<>();
+  private @Nullable VertxLoop loop;
   private @Nullable Gateway gateway;
 
   public GatewayVerticle(String address, GatewayServices services, RandomGenerator random) {
@@ -45,9 +47,19 @@ public final class GatewayVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    VertxLoop loop = new VertxLoop(context, address);
+    loop = new VertxLoop(context, address);
     gateway = new Gateway(loop, services, random);
-    return loop.receive(gateway::receive);
+    return loop.receive(gateway);
+  }
+
+  /** Known once the verticle is deployed. */
+  public VertxLoop loop() {
+    return requireNonNull(loop);
+  }
+
+  /** Any thread may call it. */
+  public void tell(Consumer<Gateway> action) {
+    loop().execute(() -> action.accept(requireNonNull(gateway)));
   }
 
   /** Gives the port that was bound. Any thread may call it. */

@@ -36,6 +36,7 @@ final class JoinAttempt {
   private final long deadlineNanos;
   private int heldBytes;
   private int tries;
+  private @Nullable String askedHost;
 
   JoinAttempt(Gateway gateway, Connection connection, Hello hello, Ticket ticket) {
     this.gateway = gateway;
@@ -55,8 +56,9 @@ final class JoinAttempt {
       unavailable(closed.get());
     } else if (hello.match().isEmpty() && ticket instanceof Ticket.Invalid invalid) {
       connection.refuseNow(invalid.toRefusal());
-    } else {
-      route();
+    } else if (connection.isJoining()) {
+      gateway.loop.when(
+          gateway.services.router().route(hello, gateway.random), this::follow, failure -> retry());
     }
   }
 
@@ -67,31 +69,37 @@ final class JoinAttempt {
     return heldBytes <= MAX_HELD_BYTES;
   }
 
-  void onMisrouted() {
+  int heldBytes() {
+    return heldBytes;
+  }
+
+  boolean isWaitingFor(String host) {
+    return host.equals(askedHost);
+  }
+
+  void retry() {
+    askedHost = null;
     long pauseMillis = Math.min(MAX_RETRY_PAUSE_MILLIS, 5L * tries++);
-    gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::route);
+    gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::begin);
   }
 
   void checkDeadline(long nowNanos) {
     if (nowNanos >= deadlineNanos) {
-      unavailable("the room's node did not answer in time");
-    }
-  }
-
-  private void route() {
-    if (connection.isJoining()) {
-      gateway.loop.when(
-          gateway.services.router().route(hello, gateway.random),
-          this::follow,
-          failure -> unavailable("the node cannot tell just now whether the match exists"));
+      unavailable("the node cannot tell just now where the room is");
     }
   }
 
   private void follow(Router.Route route) {
-    if (route instanceof Router.To to && connection.isJoining()) {
+    if (!connection.isJoining()) {
+      return;
+    }
+    if (route instanceof Router.To to) {
+      askedHost = to.host();
       gateway.post(to.host(), new ToHost.Join(connection.id, hello, ticket, to.room(), to.quick()));
     } else if (route instanceof Router.Nowhere nowhere) {
       connection.refuseNow(nowhere.refusal());
+    } else {
+      retry();
     }
   }
 

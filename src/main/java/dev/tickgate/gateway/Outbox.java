@@ -34,6 +34,10 @@ final class Outbox {
     this.needsTurn = needsTurn;
   }
 
+  int unsentBytes() {
+    return unsentBytes;
+  }
+
   boolean hasRoom() {
     return unsentBytes < WINDOW_BYTES;
   }

@@ -83,7 +83,7 @@ final class WebSocketSocket extends ChannelSocket {
     if (last) {
       messageBytes = 0;
       connection.onMessageBoundary();
-    } else if (bytes.length == 0) {
+    } else {
       connection.onOverhead(0);
     }
   }

@@ -57,6 +57,11 @@ public final class Capacity {
     return Optional.empty();
   }
 
+  /** Takes a place for a room from another node. Over a limit is better than a lost match. */
+  void reserveAdoptedRoom() {
+    liveRooms.incrementAndGet();
+  }
+
   void releaseRoom() {
     liveRooms.decrementAndGet();
   }

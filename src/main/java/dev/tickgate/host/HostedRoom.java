@@ -130,6 +130,10 @@ final class HostedRoom {
     return checkpoint != null;
   }
 
+  List<ConnectionId> connectionsOn(String gateway) {
+    return List.copyOf(connectionsByGateway.getOrDefault(gateway, Set.of()));
+  }
+
   void detach(ConnectionId connection) {
     hostConnections.remove(connection);
     connectionsByGateway.computeIfPresent(
@@ -164,6 +168,15 @@ final class HostedRoom {
     }
   }
 
+  private String limitReached() {
+    if (evictNanos != NEVER) {
+      return "maxHistoryBytes";
+    }
+    return room.historyBytes() >= room.spec().limits().maxMatchBytes()
+        ? "maxMatchBytes"
+        : "maxMatchLength";
+  }
+
   private void observe(Message message) {
     if (message instanceof Start start) {
       LOG.info(
@@ -174,6 +187,9 @@ final class HostedRoom {
           start.seats().size());
     } else if (message instanceof End end) {
       metrics.matchEnded(EndReason.of(end.reason()));
+      if (end.reason() == EndReason.LIMIT_REACHED.code()) {
+        LOG.warn("Match {} has reached limits.{}", match(), limitReached());
+      }
       LOG.info(
           "Match {} in room '{}' ended after {} frames: {}",
           match(),

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rooms of one host, on one timer: thousands of timers would cost more than the rooms do. */
@@ -38,11 +39,12 @@ final class RoomTable {
   private final NavigableSet<HostedRoom> byDeadline = new TreeSet<>(HostedRoom.BY_DEADLINE);
   private final Deque<HostedRoom> touched = new ArrayDeque<>();
 
-  RoomTable(
-      Loop loop, HostServices services, Journal journal, Consumer<Throwable> onCommitRefused) {
+  private boolean closed;
+
+  RoomTable(Loop loop, HostServices services, Journal journal) {
     this.loop = loop;
     this.services = services;
-    this.commits = new CommitQueue(loop, journal, this::finishTurn, onCommitRefused);
+    this.commits = new CommitQueue(loop, journal, this::finishTurn);
     this.alarm = new Alarm(loop, this::finishTurn);
   }
 
@@ -55,7 +57,7 @@ final class RoomTable {
     HostedRoom hosted = byName.get(name);
     if (hosted != null) {
       // What came earlier in this turn may have ended it.
-      settle(hosted, loop.nowNanos());
+      settle(hosted, nowNanos());
     }
     return byName.get(name);
   }
@@ -68,6 +70,25 @@ final class RoomTable {
     return List.copyOf(byMatch.values());
   }
 
+  /** Returns the rooms' time, which stands still while the journal does. */
+  long nowNanos() {
+    return commits.roomNanos();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Lets go of every room without another word to anyone. */
+  void close() {
+    closed = true;
+    commits.close();
+    byMatch.values().forEach(HostedRoom::close);
+    Stream.of(byMatch, byName).forEach(Map::clear);
+    byDeadline.clear();
+    touched.clear();
+  }
+
   boolean isBacklogged() {
     return commits.isFull();
   }
@@ -78,7 +99,9 @@ final class RoomTable {
         services.capacity().open(() -> loop.execute(() -> evict(room.spec().match())));
     HostedRoom hosted = new HostedRoom(room, account, services.metrics(), byConnection);
     byMatch.put(hosted.match(), hosted);
-    byName.put(hosted.name(), hosted);
+    if (!hosted.hasEnded()) {
+      byName.put(hosted.name(), hosted);
+    }
     return hosted;
   }
 
@@ -98,7 +121,7 @@ final class RoomTable {
 
   /** Advances the rooms that had events or are due, commits, and sets the timer. */
   void finishTurn() {
-    long nowNanos = loop.nowNanos();
+    long nowNanos = nowNanos();
     while (!commits.isFull() && !touched.isEmpty()) {
       HostedRoom hosted = touched.removeFirst();
       hosted.touched = false;
@@ -110,7 +133,7 @@ final class RoomTable {
       settle(byDeadline.first(), nowNanos);
     }
     if (!commits.isFull() && !byDeadline.isEmpty()) {
-      alarm.ringBy(byDeadline.first().deadlineNanos);
+      alarm.ringBy(commits.loopNanosAt(byDeadline.first().deadlineNanos));
     }
     commits.flush();
     services.capacity().enforceHistoryLimit();
@@ -146,7 +169,7 @@ final class RoomTable {
     }
   }
 
-  private void reportToQuickMatch(Room room) {
+  void reportToQuickMatch(Room room) {
     RoomSpec spec = room.spec();
     if (spec.quick()) {
       List<String> players = room.phase() == Phase.WAITING ? room.players() : List.of();
@@ -167,7 +190,7 @@ final class RoomTable {
   private void evict(String match) {
     HostedRoom hosted = byMatch.get(match);
     if (hosted != null) {
-      long nowNanos = loop.nowNanos();
+      long nowNanos = nowNanos();
       hosted.evictNanos = nowNanos + (hosted.hasListeners() ? EVICTION_GRACE_NANOS : 0);
       hosted.account.close();
       apply(hosted, room -> room.end(EndReason.LIMIT_REACHED, nowNanos), nowNanos);

@@ -13,6 +13,7 @@ public final class RoomVerticle extends VerticleBase {
   private final String address;
   private final HostServices services;
   private final RandomGenerator random;
+  private @Nullable VertxLoop loop;
   private @Nullable Host host;
 
   public RoomVerticle(String address, HostServices services, RandomGenerator random) {
@@ -23,13 +24,18 @@ public final class RoomVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    VertxLoop loop = new VertxLoop(context, address);
+    loop = new VertxLoop(context, address);
     host = new Host(loop, services, random);
-    return loop.receive(host::receive);
+    return loop.receive(host);
   }
 
-  /** Ends every match. Any thread may call it. */
-  public void endMatches() {
-    context.runOnContext(unused -> requireNonNull(host).stop());
+  /** Known once the verticle is deployed. */
+  public VertxLoop loop() {
+    return requireNonNull(loop);
+  }
+
+  /** Known once the verticle is deployed, and to be called only on its {@link #loop}. */
+  public Host host() {
+    return requireNonNull(host);
   }
 }

@@ -67,10 +67,13 @@ public record Entry(int kind, int slot, byte[] body) {
     return kind == INPUT || kind == LATE_INPUT;
   }
 
-  /** Returns the command of an {@link #INPUT} or {@link #LATE_INPUT}, as the player sent it. */
+  /**
+   * Returns a copy of the command of an {@link #INPUT} or {@link #LATE_INPUT}, as the player sent
+   * it.
+   */
   public byte[] payload() {
     if (kind == INPUT) {
-      return body;
+      return body.clone();
     }
     WireReader reader = bodyOf(LATE_INPUT, "payload");
     reader.uint("seq");

@@ -19,6 +19,7 @@ public enum ErrorCode {
   UNAVAILABLE(13),
   KICKED(14),
   FRAMES_GONE(15),
+  HISTORY_DIFFERS(16),
   /** A code that is newer than this SDK. */
   UNKNOWN(-1);
 

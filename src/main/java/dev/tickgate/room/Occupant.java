@@ -16,6 +16,7 @@ final class Occupant {
   private Credential credential;
   private @Nullable ConnectionId connection;
   private long holdUntilNanos = NEVER;
+  private long silentWaitNanos;
   private boolean loaded;
   private boolean expected;
   private boolean awaited;
@@ -101,6 +102,12 @@ final class Occupant {
     return awaited && !inputs.covers(frame);
   }
 
+  /** Returns how long the room has waited for this seat in vain since it was last on time. */
+  long addSilentWait(long waitNanos) {
+    silentWaitNanos += waitNanos;
+    return silentWaitNanos;
+  }
+
   void setAwaited(boolean value) {
     changed |= awaited != value;
     awaited = value;
@@ -122,6 +129,7 @@ final class Occupant {
     boolean isNew = inputs.offer(input, openFrame);
     if (isNew && input.seq() >= openFrame) {
       setAwaited(true);
+      silentWaitNanos = 0;
     }
     return isNew;
   }
@@ -131,6 +139,10 @@ final class Occupant {
     expected = false;
     loaded = false;
     holdUntilNanos = deadlineNanos;
+  }
+
+  void extendHold(long deadlineNanos) {
+    holdUntilNanos = Math.max(holdUntilNanos, deadlineNanos);
   }
 
   /** Holds the seat of a player whose room has moved, and who is probably on the way. */

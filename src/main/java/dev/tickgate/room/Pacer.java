@@ -57,9 +57,11 @@ final class Pacer {
 
   /** Books the open frame as sealed and opens the next. */
   void onSealed(List<Occupant> occupants, long nowNanos) {
-    if (waitNanos() >= profile.inputTimeoutNanos()) {
+    if (waitNanos() > 0) {
       for (Occupant occupant : occupants) {
-        if (occupant.holdsUp(openFrame)) {
+        // Added up, as a nearly spent stall budget cuts every single wait short of the timeout.
+        if (occupant.holdsUp(openFrame)
+            && occupant.addSilentWait(waitNanos()) >= profile.inputTimeoutNanos()) {
           occupant.setAwaited(false);
         }
       }

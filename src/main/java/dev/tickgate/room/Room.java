@@ -112,8 +112,7 @@ public final class Room {
   }
 
   public void join(ConnectionId connection, Hello hello, Ticket ticket, long nowNanos) {
-    Admission.Verdict verdict =
-        new Admission(spec, seating, spectators).judge(hello, ticket, phase(), head());
+    Admission.Verdict verdict = judge(hello, ticket);
     if (verdict instanceof Admission.NewSeat v) {
       Occupant occupant = seating.add(v.hello());
       if (play != null) {
@@ -129,6 +128,16 @@ public final class Room {
     } else {
       effects.add(new Effect.Dismiss(connection, ((Admission.Refuse) verdict).refusal()));
     }
+  }
+
+  /** Returns whether {@link #join} would let this HELLO in. */
+  public boolean admits(Hello hello, Ticket ticket) {
+    return !(judge(hello, ticket) instanceof Admission.Refuse);
+  }
+
+  /** Starts every held seat's time afresh, as its player may have been unable to get through. */
+  public void forgiveOutage(long nowNanos) {
+    seating.occupants().forEach(occupant -> occupant.extendHold(nowNanos + seatHoldNanos()));
   }
 
   public void input(ConnectionId connection, Input input, long nowNanos) {
@@ -243,6 +252,10 @@ public final class Room {
 
   public Progress progress() {
     return new Progress(head(), historyBytes(), seating.nextInputs());
+  }
+
+  private Admission.Verdict judge(Hello hello, Ticket ticket) {
+    return new Admission(spec, seating, spectators).judge(hello, ticket, phase(), head());
   }
 
   private void seat(ConnectionId connection, Hello hello, Occupant occupant, long nowNanos) {

@@ -7,9 +7,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** What one host has committed. Only that host's thread calls it. */
 public interface Journal {
+  /** Gives a room name to a new match of this journal. Of racing claims, exactly one gets true. */
+  CompletableFuture<Boolean> claim(String room, String match);
+
   /**
-   * Completes once the changes would survive this host. Only one commit is in flight at a time. A
-   * checkpoint with an END frees its room's name before this completes.
+   * Completes once the changes would survive this host, and never if the host has been deposed. So
+   * even a commit of nothing shows that the host may still speak. A checkpoint with an END frees
+   * its room's name.
    */
   CompletableFuture<?> commit(List<MatchChange> changes);
 

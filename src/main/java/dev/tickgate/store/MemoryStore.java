@@ -28,23 +28,13 @@ public final class MemoryStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Optional<String>> hostOfMatch(String match) {
-    return completedFuture(Optional.ofNullable(byMatch.get(match)).map(Owner::host));
+  public CompletableFuture<Location> locateMatch(String match) {
+    return completedFuture(locationOf(byMatch.get(match)));
   }
 
   @Override
-  public CompletableFuture<Optional<String>> hostOfRoom(String room) {
-    return completedFuture(Optional.ofNullable(byRoom.get(room)).map(Owner::host));
-  }
-
-  @Override
-  public CompletableFuture<Boolean> claim(String room, String match, String host) {
-    Owner owner = new Owner(match, room, host);
-    boolean won = byRoom.putIfAbsent(room, owner) == null;
-    if (won) {
-      byMatch.put(match, owner);
-    }
-    return completedFuture(won);
+  public CompletableFuture<Location> locateRoom(String room) {
+    return completedFuture(locationOf(byRoom.get(room)));
   }
 
   @Override
@@ -62,14 +52,17 @@ public final class MemoryStore implements Store {
     updatePool(profile, pool -> pool.report(room, maxPlayers, players));
   }
 
-  @Override
   public Journal openJournal(String host) {
-    return new MemoryJournal();
+    return new MemoryJournal(host);
   }
 
   /** Returns whether no room has left anything behind. */
   public boolean isEmpty() {
     return byMatch.isEmpty() && byRoom.isEmpty() && pools.isEmpty();
+  }
+
+  private static Location locationOf(@Nullable Owner owner) {
+    return owner == null ? Location.Absent.UNKNOWN : new Location.At(owner.host());
   }
 
   private void updatePool(String profile, Consumer<QuickMatchPool> update) {
@@ -85,6 +78,21 @@ public final class MemoryStore implements Store {
   /** Keeps only frames: on one node nothing is left to carry a room on from its checkpoint. */
   private final class MemoryJournal implements Journal {
     private final Map<String, FrameLog> logs = new HashMap<>();
+    private final String host;
+
+    MemoryJournal(String host) {
+      this.host = host;
+    }
+
+    @Override
+    public CompletableFuture<Boolean> claim(String room, String match) {
+      Owner owner = new Owner(match, room, host);
+      boolean won = byRoom.putIfAbsent(room, owner) == null;
+      if (won) {
+        byMatch.put(match, owner);
+      }
+      return completedFuture(won);
+    }
 
     @Override
     public CompletableFuture<?> commit(List<MatchChange> changes) {

@@ -2,6 +2,8 @@ package dev.tickgate.store;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.tickgate.protocol.wire.WireReader;
+import dev.tickgate.protocol.wire.WireWriter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,6 +57,30 @@ public final class QuickMatchPool {
     room.maxPlayers = maxPlayers;
     room.seated = players;
     players.forEach(room.promisedUntilNanos::remove);
+  }
+
+  public void writeTo(WireWriter out) {
+    out.list(
+        rooms.entrySet(),
+        room ->
+            out.str(room.getKey())
+                .uint(room.getValue().maxPlayers)
+                .list(room.getValue().seated, out::str)
+                .list(
+                    room.getValue().promisedUntilNanos.entrySet(),
+                    promise -> out.str(promise.getKey()).int64(promise.getValue())));
+  }
+
+  public static QuickMatchPool readFrom(WireReader in) {
+    QuickMatchPool pool = new QuickMatchPool();
+    for (int rooms = in.uint("rooms"); rooms > 0; rooms--) {
+      WaitingRoom room = pool.room(in.str("room"), in.uint("maxPlayers"));
+      room.seated = in.list("seated", () -> in.str("player"));
+      for (int promises = in.uint("promises"); promises > 0; promises--) {
+        room.promisedUntilNanos.put(in.str("player"), in.int64("until"));
+      }
+    }
+    return pool;
   }
 
   public boolean isEmpty() {

@@ -39,6 +39,19 @@ class DeterminismCheckTest {
   }
 
   @Test
+  void passesAGameThatDecodesItsCommandsInPlace() {
+    assertThat(
+            DeterminismCheck.run(
+                () ->
+                    game(
+                        0,
+                        frame ->
+                            frame.inputs().stream().mapToLong(input -> ++input.payload()[0]).sum()),
+                FRAMES))
+        .isEmpty();
+  }
+
+  @Test
   void namesTheFirstFrameThatDiffers() {
     AtomicLong shared = new AtomicLong();
 

@@ -182,6 +182,7 @@ class MatchTest {
   void misuseIsRefusedAtTheCallAndCostsNothing() throws Exception {
     assertThatThrownBy(() -> Tickgate.connect("localhost:7700", JoinOptions.player("ann")))
         .hasMessageContaining("tcp://host:7700");
+    assertThat(JdkNetwork.urlFault("tcp://game_server:7700")).isEmpty();
     assertThatThrownBy(() -> JoinOptions.player("a\nb")).hasMessageContaining("control character");
     try (Match ann =
             Tickgate.join(node.url("tcp"), JoinOptions.player("ann").room(room).profile("solo"));

@@ -36,10 +36,13 @@ class LiveSettingsTest {
   }
 
   @Test
-  void fileCaughtHalfSavedIsNotTaken() throws IOException {
+  void fileCaughtHalfSavedOrLeftEmptyIsNotTaken() throws IOException {
     Files.writeString(file, "");
     poll(1);
+    assertThat(ErrorLog.take()).isEmpty();
+    poll(3);
 
+    assertThat(ErrorLog.take()).singleElement().asString().contains("is empty");
     assertThat(live.get().seatsOf("duel")).hasValue(3);
   }
 

@@ -118,6 +118,11 @@ class SettingsTest {
       profiles: {'': {}}                           | profiles.: a profile's name is empty
       listen: {httpPort: 7700}                     | listen.httpPort: is the same as tcpPort
       auth: {ticketSecret: x, allowAnonymous: on}  | auth.allowAnonymous: cannot be true while auth.ticketSecret is set
+      cluster: {members: [node1]}                  | cluster.members: 'node1' is not of the form host:port
+      cluster: {discovery: static, members: []}    | cluster.members: must list every node
+      cluster: {discovery: static, members: 'a:1,b:1', majority: 1} | cluster.majority: must be more than half of the 2 members
+      cluster: {discovery: static, members: 'a:1', host: 0.0.0.0}   | cluster.host: must be the one address
+      cluster: {discovery: kubernetes, majority: } | cluster.majority: must be set
       listen: {host: 'a                            | not valid YAML
       """)
   void wrongFileNamesPlaceKeyAndCause(String yaml, String message) {
@@ -181,7 +186,11 @@ class SettingsTest {
   }
 
   @Test
-  void wrongVariableIsNamed() {
+  void wrongVariableIsNamed() throws Exception {
+    assertThat(read("", "TICKGATE_TICKET_SECRET=s").warnings())
+        .singleElement()
+        .asString()
+        .contains("did you mean TICKGATE_AUTH_TICKET_SECRET?");
     assertThat(problem("", "TICKGATE_LISTEN_TCP_PORT=x"))
         .isEqualTo(
             "environment variable TICKGATE_LISTEN_TCP_PORT: listen.tcpPort: 'x' is not a number");

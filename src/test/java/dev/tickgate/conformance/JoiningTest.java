@@ -346,6 +346,9 @@ class JoiningTest {
   void storeThatDoesNotAnswerMeansUnavailableNotGone() {
     node.store.lookupsFail = true;
 
-    node.join(hello("ann").match("some-match")).assertRefused(ErrorCode.UNAVAILABLE);
+    RawClient ann = node.join(hello("ann").match("some-match"));
+    node.advance(ofSeconds(4));
+
+    ann.assertRefused(ErrorCode.UNAVAILABLE);
   }
 }

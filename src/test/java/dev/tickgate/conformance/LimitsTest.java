@@ -36,6 +36,7 @@ class LimitsTest {
 
     assertThat(node.join(hello("bob")).assertRefused(ErrorCode.UNAVAILABLE))
         .contains("limits.maxConnections");
+    assertThat(node.parts.door.unreadyBecause()).isPresent();
     first.hangUp();
     assertThat(node.join(hello("bob")).welcome().slot()).isEqualTo(1);
     assertThat(node.meter("tickgate.connections", "transport", "tcp")).isEqualTo(2);
@@ -114,6 +115,20 @@ class LimitsTest {
   }
 
   @Test
+  void unfinishedMessagesShareABudgetAndTheirSendersPay() {
+    SimNode node = new SimNode(SOLO);
+    RawClient ann = node.join(hello("ann")).play().sendBytes(new byte[] {3, 0x20});
+    byte[] unfinished = Arrays.copyOf(new WireWriter().uint(65_536).toBytes(), 65_000);
+
+    List<RawClient> hoarders =
+        Stream.generate(() -> node.connect().sendBytes(unfinished)).limit(1000).toList();
+
+    assertThat(hoarders.stream().filter(hoarder -> !hoarder.closed).count()).isBetween(100L, 170L);
+    assertThat(hoarders.get(0).assertRefused(ErrorCode.UNAVAILABLE)).contains("memory");
+    assertThat(ann.closed).isFalse();
+  }
+
+  @Test
   void floodBehindHelloIsBounded() {
     SimNode node = SimNode.withProfile("");
     node.store.delayNanos = () -> 1_000_000;
@@ -164,7 +179,7 @@ class LimitsTest {
     node.advance(ofSeconds(5));
     greedy.assertEnded(EndReason.LIMIT_REACHED);
     assertThat(modest).noneMatch(player -> player.closed);
-    assertThat(node.capacity.historyBytes()).isLessThan(50_000);
+    assertThat(node.parts.capacity.historyBytes()).isLessThan(50_000);
   }
 
   @Test
@@ -199,8 +214,9 @@ class LimitsTest {
     node.advance(ofMinutes(15));
 
     assertThat(node.store.memory.isEmpty()).isTrue();
-    assertThat(node.capacity.historyBytes()).isZero();
+    assertThat(node.parts.capacity.historyBytes()).isZero();
     assertThat(node.time.pendingTasks()).as("timers").isZero();
-    assertThat(node.meters.get("tickgate.rooms").gauges()).allMatch(gauge -> gauge.value() == 0);
+    assertThat(node.parts.meters.get("tickgate.rooms").gauges())
+        .allMatch(gauge -> gauge.value() == 0);
   }
 }

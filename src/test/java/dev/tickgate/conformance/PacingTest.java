@@ -150,7 +150,7 @@ class PacingTest {
     node.advance(ofSeconds(10));
 
     assertThat(ann.gapsOver(TICK)).containsExactly(ofMillis(600));
-    assertThat(node.meters.get("tickgate.input.wait").timer().totalTime(MILLISECONDS))
+    assertThat(node.parts.meters.get("tickgate.input.wait").timer().totalTime(MILLISECONDS))
         .isEqualTo(500);
   }
 
@@ -213,9 +213,24 @@ class PacingTest {
         ofMillis(450), () -> bob.pipe.send(Encoder.encode(RawClient.inputOf(ann.frames().size()))));
     node.advance(ofSeconds(50));
 
-    assertThat(node.meters.get("tickgate.input.wait").timer().totalTime(MILLISECONDS))
+    assertThat(node.parts.meters.get("tickgate.input.wait").timer().totalTime(MILLISECONDS))
         .isEqualTo(3000);
     assertThat(ann.frames().size()).isGreaterThanOrEqualTo(470);
+  }
+
+  @Test
+  void silentPlayerCostsOneTimeoutEvenWhenTheBudgetComesBackInPieces() {
+    start("stallBudget: 3s");
+    ann.play();
+    bob.input(0);
+    for (int i = 0; i < 15; i++) {
+      node.advance(ofMillis(350));
+      bob.input(ann.frames().size());
+    }
+    node.advance(ofMinutes(3));
+
+    assertThat(node.parts.meters.get("tickgate.input.wait").timer().totalTime(MILLISECONDS))
+        .isBetween(3500.0, 4000.0);
   }
 
   @Test

@@ -205,9 +205,19 @@ class TicketTest {
 
   @Test
   void mintedTicketIsAccepted() {
-    String ticket = node.tickets.mint(new Ticket.Valid("安", "房间", "", "fast", false), ofSeconds(5));
+    String ticket =
+        node.parts.tickets.mint(new Ticket.Valid("安", "房间", "", "fast", false), ofSeconds(5));
 
     assertThat(node.join(hello("").ticket(ticket)).welcome().room()).isEqualTo("房间");
+  }
+
+  @Test
+  void serverWithoutASecretSaysSoToAClientThatHasOnlyATicket() {
+    assertThat(
+            SimNode.withProfile("")
+                .join(hello("").ticket(ticket("'sub':'bob'")))
+                .assertRefused(ErrorCode.UNAUTHORIZED))
+        .contains("auth.ticketSecret");
   }
 
   @Test

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real sockets can show. */
@@ -132,12 +133,18 @@ class TransportTest {
         .assertRefused(ErrorCode.TOO_LARGE);
   }
 
-  @Test
-  void webSocketPingsCountTowardsTheRateLimit() throws IOException {
-    WireWriter pings = new WireWriter();
-    IntStream.range(0, 20_000).forEach(i -> pings.raw(PlainClient.frameHeader(9, true, 0)));
+  @ParameterizedTest
+  @CsvSource({"9, true", "10, true", "0, false"})
+  void webSocketPingsPongsAndFragmentsCountTowardsTheRateLimit(int opcode, boolean last)
+      throws IOException {
+    WireWriter frames = new WireWriter();
+    IntStream.range(0, 20_000)
+        .forEach(i -> frames.raw(PlainClient.frameHeader(opcode, last, 1)).u8(0));
 
-    join("ws").write(pings.toBytes()).assertRefused(ErrorCode.RATE_LIMITED);
+    join("ws")
+        .sendFrame(2, false, new WireWriter().uint(60_000).toBytes())
+        .write(frames.toBytes())
+        .assertRefused(ErrorCode.RATE_LIMITED);
   }
 
   @ParameterizedTest

@@ -62,7 +62,7 @@ class HostTest {
     node.advance(ofSeconds(2));
     players.forEach(RawClient::play);
     node.advance(ofSeconds(2));
-    node.hosts.forEach(Host::stop);
+    node.parts.hosts.forEach(Host::stop);
     node.advance(ofSeconds(1));
 
     for (RawClient player : players) {
@@ -82,7 +82,7 @@ class HostTest {
     RawClient playing = node.seat("ann", "bob").get(0).play();
     RawClient waiting = node.join(hello("cat").room("other"));
 
-    node.hosts.forEach(Host::stop);
+    node.parts.hosts.forEach(Host::stop);
     node.time.settle();
 
     playing.assertEnded(EndReason.ENDED_BY_OPERATOR);
@@ -100,10 +100,10 @@ class HostTest {
     others.forEach(RawClient::play);
 
     // No decoder makes an input without a list, so this stands in for a bug in the rules.
-    node.hosts.forEach(
+    node.parts.hosts.forEach(
         host ->
             host.receive(
-                new Batch<>("gateway/0", List.of(new ToHost.Said(1, new Input(0, null))))));
+                new Batch<>("local/gateway/0", List.of(new ToHost.Said(1, new Input(0, null))))));
     node.advance(ofSeconds(1));
 
     victims.forEach(victim -> victim.assertEnded(EndReason.SERVER_FAULT));

@@ -2,8 +2,15 @@ package dev.tickgate.sim;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Tail;
+import dev.tickgate.protocol.wire.WireReader;
 import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
 
 /** A HELLO for room "room", with a key made from the player's name, unless told otherwise. */
 public final class HelloBuilder {
@@ -15,6 +22,7 @@ public final class HelloBuilder {
   private String ticket = "";
   private String match = "";
   private int fromFrame;
+  private Tail tail = Tail.NONE;
   private String data = "";
 
   private HelloBuilder(String player) {
@@ -66,6 +74,17 @@ public final class HelloBuilder {
     return this;
   }
 
+  /** Offers the last of these frames as the proof of its history. */
+  public HelloBuilder tailOf(List<Frame> frames) {
+    List<Frame> last = frames.subList(Math.max(0, frames.size() - 256), frames.size());
+    CRC32 crc = new CRC32();
+    last.forEach(
+        frame ->
+            crc.update(new WireReader(Encoder.encode(new FrameMessage(frame))).bytes("frame")));
+    tail = new Tail(last.size(), (int) crc.getValue());
+    return this;
+  }
+
   public Hello build() {
     return new Hello(
         room,
@@ -76,6 +95,7 @@ public final class HelloBuilder {
         ticket,
         match,
         fromFrame,
-        data.getBytes(UTF_8));
+        data.getBytes(UTF_8),
+        tail);
   }
 }

@@ -45,7 +45,7 @@ public final class RawClient {
   private Consumer<Frame> onFrame = frame -> {};
   private int nextSeq;
 
-  RawClient(VirtualTime time, Pipe pipe) {
+  public RawClient(VirtualTime time, Pipe pipe) {
     this.time = time;
     this.pipe = pipe;
     pipe.onBytes = this::onBytes;

@@ -2,6 +2,7 @@ package dev.tickgate.sim;
 
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.store.Journal;
+import dev.tickgate.store.Location;
 import dev.tickgate.store.MatchChange;
 import dev.tickgate.store.MemoryStore;
 import dev.tickgate.store.Store;
@@ -27,18 +28,13 @@ public final class SlowStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Optional<String>> hostOfMatch(String match) {
-    return lookUp(() -> memory.hostOfMatch(match));
+  public CompletableFuture<Location> locateMatch(String match) {
+    return lookUp(() -> memory.locateMatch(match));
   }
 
   @Override
-  public CompletableFuture<Optional<String>> hostOfRoom(String room) {
-    return lookUp(() -> memory.hostOfRoom(room));
-  }
-
-  @Override
-  public CompletableFuture<Boolean> claim(String room, String match, String host) {
-    return later(() -> memory.claim(room, match, host));
+  public CompletableFuture<Location> locateRoom(String room) {
+    return lookUp(() -> memory.locateRoom(room));
   }
 
   @Override
@@ -52,10 +48,14 @@ public final class SlowStore implements Store {
     memory.reportQuickRoom(profile, room, maxPlayers, players);
   }
 
-  @Override
-  public Journal openJournal(String host) {
+  Journal openJournal(String host) {
     Journal journal = memory.openJournal(host);
     return new Journal() {
+      @Override
+      public CompletableFuture<Boolean> claim(String room, String match) {
+        return later(() -> journal.claim(room, match));
+      }
+
       @Override
       public CompletableFuture<?> commit(List<MatchChange> changes) {
         return later(() -> journal.commit(changes).thenRun(() -> changes.forEach(onCommitted)));

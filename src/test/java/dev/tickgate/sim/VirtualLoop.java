@@ -14,11 +14,16 @@ public final class VirtualLoop implements Loop {
   private final BiConsumer<String, Batch<?>> post;
   private final Deque<Runnable> backlog = new ArrayDeque<>();
   private long frozenUntilNanos;
+  private boolean killed;
 
   VirtualLoop(VirtualTime time, String address, BiConsumer<String, Batch<?>> post) {
     this.time = time;
     this.address = address;
     this.post = post;
+  }
+
+  public void kill() {
+    killed = true;
   }
 
   public void freeze(Duration span) {
@@ -52,6 +57,9 @@ public final class VirtualLoop implements Loop {
   }
 
   private void run(Runnable task) {
+    if (killed) {
+      return;
+    }
     backlog.addLast(task);
     while (time.nowNanos() >= frozenUntilNanos && !backlog.isEmpty()) {
       backlog.removeFirst().run();

@@ -3,11 +3,14 @@ package dev.tickgate.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.TreeSet;
 
 /** A clock that jumps from one task to the next. Tasks due at one time run in the order given. */
 public final class VirtualTime {
+  public static final Instant EPOCH = Instant.parse("2030-01-01T00:00:00Z");
+
   private record Task(long atNanos, long order, Runnable action) {}
 
   private final TreeSet<Task> tasks =
@@ -17,6 +20,10 @@ public final class VirtualTime {
 
   public long nowNanos() {
     return nowNanos;
+  }
+
+  public Instant instant() {
+    return EPOCH.plus(now());
   }
 
   public Duration now() {

@@ -10,7 +10,6 @@ import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.End;
-import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Leave;
@@ -68,7 +67,7 @@ public final class ClientCore {
             options,
             network,
             random,
-            new Uplink.Hooks(this::hello, this::onMessage, this::onLost, this::onFailure),
+            new Uplink.Hooks(this::hello, frames, this::onMessage, this::onLost, this::onFailure),
             nowNanos);
   }
 
@@ -115,6 +114,9 @@ public final class ClientCore {
               + command.length
               + " bytes; the profile's maxInputBytes is "
               + welcome().maxInputBytes());
+    }
+    if (events.isFullOfDrops()) {
+      throw new IllegalStateException("too many commands have been dropped since the last poll");
     }
     session().inputs().queue(command);
     if (finished || end != null) {
@@ -273,13 +275,12 @@ public final class ClientCore {
             first.ticket(),
             welcome.match(),
             frames.readyEnd(),
-            first.data());
+            first.data(),
+            frames.tail());
   }
 
   private void onMessage(Message message, long nowNanos) {
-    if (message instanceof FrameMessage m) {
-      frames.add(m.frame(), nowNanos);
-    } else if (message instanceof Timing timing) {
+    if (message instanceof Timing timing) {
       onTiming(timing);
     } else if (message instanceof Welcome m) {
       onWelcome(m, nowNanos);

@@ -8,15 +8,22 @@ import org.jspecify.annotations.Nullable;
 /** Events that wait for the game's next poll, however long that takes, within bounds. */
 final class EventQueue {
   private static final int MAX_EVENTS = 4096;
+  private static final int MAX_DROPS = 65_536;
 
   private final Deque<CoreEvent> events = new ArrayDeque<>();
   private MatchState announced = MatchState.CONNECTING;
   private MatchState delivered = MatchState.CONNECTING;
   private boolean startDelivered;
+  private int drops;
 
   /** Returns the state as far as the game has been told. */
   MatchState state() {
     return delivered;
+  }
+
+  /** No dropped command is ever forgotten, so the game must stop sending or start polling. */
+  boolean isFullOfDrops() {
+    return drops >= MAX_DROPS;
   }
 
   boolean hasDeliveredStart() {
@@ -24,8 +31,13 @@ final class EventQueue {
   }
 
   void add(CoreEvent event) {
-    if (events.size() == MAX_EVENTS) {
-      take();
+    if (event instanceof CoreEvent.Dropped) {
+      drops++;
+    } else if (events.size() - drops == MAX_EVENTS) {
+      // Of thousands of rosters and changes of state, the game can do without the first.
+      CoreEvent oldest =
+          events.stream().filter(e -> !(e instanceof CoreEvent.Dropped)).findFirst().orElseThrow();
+      events.removeFirstOccurrence(oldest);
     }
     events.addLast(event);
   }
@@ -47,6 +59,7 @@ final class EventQueue {
 
   @Nullable CoreEvent take() {
     CoreEvent event = events.pollFirst();
+    drops -= event instanceof CoreEvent.Dropped ? 1 : 0;
     if (event instanceof CoreEvent.StateChanged changed && delivered != MatchState.CLOSED) {
       delivered = changed.state();
       startDelivered |= delivered == MatchState.PLAYING;

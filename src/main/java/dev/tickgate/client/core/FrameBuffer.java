@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.Tail;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.NavigableMap;
@@ -25,9 +26,12 @@ final class FrameBuffer {
   private static final int MAX_RESEND_FRAMES = 1024;
   private static final long RESEND_PATIENCE_NANOS = SECONDS.toNanos(1);
 
+  private record Early(Frame frame, byte[] raw) {}
+
   private final Consumer<Frame> onFirstSight;
   private final Deque<Frame> ready = new ArrayDeque<>();
-  private final NavigableMap<Integer, Frame> early = new TreeMap<>();
+  private final NavigableMap<Integer, Early> early = new TreeMap<>();
+  private final HistoryTail tail = new HistoryTail();
   private int readyBytes;
   private int earlyBytes;
   private int readyEnd;
@@ -67,17 +71,23 @@ final class FrameBuffer {
     return readyBytes < MAX_READY_BYTES / 2;
   }
 
-  void add(Frame frame, long nowNanos) {
+  /** Returns the proof of the frames before {@link #readyEnd}. */
+  Tail tail() {
+    return tail.proof();
+  }
+
+  /** {@code raw} is the frame as it came, without its length. */
+  void add(Frame frame, byte[] raw, long nowNanos) {
     received = Math.max(received, frame.seq() + 1);
     if (frame.seq() == seen) {
       see(frame);
     }
     if (frame.seq() == readyEnd && readyBytes < MAX_READY_BYTES) {
-      makeReady(frame);
+      makeReady(frame, raw);
       requestAgainNanos = nowNanos + RESEND_PATIENCE_NANOS;
     } else if (frame.seq() >= readyEnd
         && earlyBytes < MAX_EARLY_BYTES
-        && early.putIfAbsent(frame.seq(), frame) == null) {
+        && early.putIfAbsent(frame.seq(), new Early(frame, raw)) == null) {
       earlyBytes += sizeOf(frame);
     }
     promoteEarly();
@@ -118,14 +128,14 @@ final class FrameBuffer {
     if (early.isEmpty()) {
       return;
     }
-    for (Frame frame = early.get(seen); frame != null; frame = early.get(seen)) {
-      see(frame);
+    for (Early next = early.get(seen); next != null; next = early.get(seen)) {
+      see(next.frame());
     }
     while (!early.isEmpty() && early.firstKey() <= readyEnd && readyBytes < MAX_READY_BYTES) {
-      Frame frame = early.pollFirstEntry().getValue();
-      earlyBytes -= sizeOf(frame);
-      if (frame.seq() == readyEnd) {
-        makeReady(frame);
+      Early next = early.pollFirstEntry().getValue();
+      earlyBytes -= sizeOf(next.frame());
+      if (next.frame().seq() == readyEnd) {
+        makeReady(next.frame(), next.raw());
       }
     }
   }
@@ -135,7 +145,8 @@ final class FrameBuffer {
     onFirstSight.accept(frame);
   }
 
-  private void makeReady(Frame frame) {
+  private void makeReady(Frame frame, byte[] raw) {
+    tail.add(raw);
     ready.addLast(frame);
     readyBytes += sizeOf(frame);
     readyEnd++;

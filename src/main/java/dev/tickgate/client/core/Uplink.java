@@ -9,6 +9,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Move;
 import dev.tickgate.protocol.wire.Message.Ping;
@@ -38,6 +39,7 @@ final class Uplink {
   /** What the uplink asks of, and tells, the rest of the core. */
   record Hooks(
       Supplier<Hello> hello,
+      FrameBuffer frames,
       Receiver receiver,
       Consumer<Boolean> onLost,
       Consumer<Failure> onFailure) {}
@@ -119,7 +121,13 @@ final class Uplink {
     try {
       WireReader body;
       while (find(id) != null && (body = link.splitter.next()) != null) {
-        onMessage(link, Decoder.fromServer(body), nowNanos);
+        byte[] raw = body.peekRest();
+        Message message = Decoder.fromServer(body);
+        if (message instanceof FrameMessage frame && link.equals(current)) {
+          hooks.frames().add(frame.frame(), raw, nowNanos);
+        } else {
+          onMessage(link, message, nowNanos);
+        }
       }
     } catch (WireException e) {
       fail(

@@ -20,6 +20,7 @@ import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
 import dev.tickgate.protocol.wire.Message.SlotHash;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Tail;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
@@ -95,7 +96,20 @@ public final class Decoder {
         in.str("ticket"),
         in.str("match"),
         in.uint("fromFrame"),
-        in.bytes("data", 0, Wire.MAX_PLAYER_DATA_BYTES));
+        in.bytes("data", 0, Wire.MAX_PLAYER_DATA_BYTES),
+        tail(in));
+  }
+
+  private static Tail tail(WireReader in) {
+    int count = in.remaining() > 0 ? in.uint("tailCount") : 0;
+    if (count > Wire.MAX_TAIL_FRAMES) {
+      throw WireException.badMessage(
+          "'tailCount' is " + count + "; the limit is " + Wire.MAX_TAIL_FRAMES);
+    }
+    return count == 0
+        ? Tail.NONE
+        : new Tail(
+            count, ByteBuffer.wrap(in.bytes("tailCrc", Integer.BYTES, Integer.BYTES)).getInt());
   }
 
   private static Welcome welcome(WireReader in) {

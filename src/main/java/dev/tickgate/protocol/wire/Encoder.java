@@ -45,6 +45,10 @@ public final class Encoder {
       out.u8(Wire.HELLO).uint(Wire.VERSION).str(m.room()).str(m.profile()).str(m.player());
       out.bool(m.spectator()).bytes(m.key()).str(m.ticket()).str(m.match());
       out.uint(m.fromFrame()).bytes(m.data());
+      if (m.tail().count() > 0) {
+        out.uint(m.tail().count())
+            .bytes(ByteBuffer.allocate(Integer.BYTES).putInt(m.tail().crc()).array());
+      }
     } else if (message instanceof Resend m) {
       out.u8(Wire.RESEND).uint(m.from()).uint(m.count());
     } else if (message instanceof Leave) {

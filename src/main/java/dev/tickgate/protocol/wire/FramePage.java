@@ -1,6 +1,7 @@
 package dev.tickgate.protocol.wire;
 
 import java.util.Arrays;
+import java.util.zip.CRC32;
 
 /** Consecutive FRAME messages back to back, ready for a socket. */
 public record FramePage(int from, int count, byte[] bytes) {
@@ -22,6 +23,14 @@ public record FramePage(int from, int count, byte[] bytes) {
         first,
         sliceCount,
         Arrays.copyOfRange(bytes, startOffset, skipFrames(startOffset, sliceCount)));
+  }
+
+  /** Adds each frame, without its length, to a CRC. */
+  public void addTo(CRC32 crc) {
+    WireReader reader = new WireReader(bytes);
+    for (int i = 0; i < count; i++) {
+      crc.update(reader.bytes("frame"));
+    }
   }
 
   // Each frame begins with its length, so a page needs no index.

@@ -17,10 +17,24 @@ public sealed interface Message {
       String ticket,
       String match,
       int fromFrame,
-      byte[] data)
+      byte[] data,
+      Tail tail)
       implements Message {
+    public Hello(
+        String room,
+        String profile,
+        String player,
+        boolean spectator,
+        byte[] key,
+        String ticket,
+        String match,
+        int fromFrame,
+        byte[] data) {
+      this(room, profile, player, spectator, key, ticket, match, fromFrame, data, Tail.NONE);
+    }
+
     public Hello withoutTicket() {
-      return new Hello(room, profile, player, spectator, key, "", match, fromFrame, data);
+      return new Hello(room, profile, player, spectator, key, "", match, fromFrame, data, tail);
     }
 
     /** Leaves out the key and the ticket, which must never reach a log. */
@@ -28,6 +42,11 @@ public sealed interface Message {
     public String toString() {
       return "Hello[room=" + room + ", player=" + player + ", fromFrame=" + fromFrame + "]";
     }
+  }
+
+  /** The CRC-32 of the {@code count} frames before a HELLO's {@code fromFrame}. */
+  record Tail(int count, int crc) {
+    public static final Tail NONE = new Tail(0, 0);
   }
 
   record Input(int seq, List<byte[]> payloads) implements Message {

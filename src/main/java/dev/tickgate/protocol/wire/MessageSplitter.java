@@ -39,6 +39,11 @@ public final class MessageSplitter {
     end += bytes.length;
   }
 
+  /** Returns the memory that is held. */
+  public int capacity() {
+    return buffer.length;
+  }
+
   /** Returns how many bytes have not been handed out yet. */
   public int buffered() {
     return end - start;

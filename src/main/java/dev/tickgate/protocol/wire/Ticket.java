@@ -31,7 +31,8 @@ public sealed interface Ticket {
           "",
           boundMatch,
           hello.fromFrame(),
-          hello.data());
+          hello.data(),
+          hello.tail());
     }
   }
 }

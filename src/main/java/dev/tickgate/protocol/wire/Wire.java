@@ -20,6 +20,7 @@ public final class Wire {
   public static final int MAX_PAYLOADS = 16;
   public static final int MAX_HASH_BYTES = 32;
   public static final int MAX_PING_BYTES = 16;
+  public static final int MAX_TAIL_FRAMES = 256;
 
   static final int HELLO = 0x01;
   static final int INPUT = 0x02;

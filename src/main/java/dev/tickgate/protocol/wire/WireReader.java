@@ -69,6 +69,14 @@ public final class WireReader {
     return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
+  public long int64(String field) {
+    long value = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      value = (value << 8) | u8(field);
+    }
+    return value;
+  }
+
   public byte[] bytes(String field) {
     return bytes(field, 0, Integer.MAX_VALUE);
   }
@@ -119,6 +127,11 @@ public final class WireReader {
       items.add(readItem.get());
     }
     return items;
+  }
+
+  /** Returns what is left, and leaves it to be read. */
+  public byte[] peekRest() {
+    return Arrays.copyOfRange(bytes, position, end);
   }
 
   public byte[] rest() {

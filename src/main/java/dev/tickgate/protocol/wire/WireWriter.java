@@ -2,6 +2,7 @@ package dev.tickgate.protocol.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.Consumer;
@@ -37,6 +38,11 @@ public final class WireWriter {
       throw new IllegalArgumentException("a sint cannot hold " + value);
     }
     return uint((value << 1) ^ (value >> 31));
+  }
+
+  /** Not a type of the protocol: for what nodes store and send each other. */
+  public WireWriter int64(long value) {
+    return raw(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
   }
 
   public WireWriter bytes(byte[] value) {

@@ -174,6 +174,9 @@ class ScriptedServerTest implements Network {
         .extracting(Hello::match, Hello::player, Hello::fromFrame)
         .containsExactly("m", "ann", 2);
 
+    assertThat(sent(2, Hello.class).get(0).tail())
+        .isEqualTo(hello("").tailOf(List.of(Frame.of(0), Frame.of(1))).build().tail());
+
     receive(2, new Refusal(98, false, "newer"));
     assertThat(core.failure()).contains(new Failure(ErrorCode.UNKNOWN, "newer"));
   }

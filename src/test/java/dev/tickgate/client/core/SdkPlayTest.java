@@ -230,11 +230,11 @@ class SdkPlayTest {
   @Test
   void commandsBeyondTheQueueAreReportedDropped() {
     start("");
-    numbers(1030).forEach(ann::command);
+    numbers(6000).forEach(ann::command);
     node.advance(ofSeconds(10));
 
     assertThat(bob.commandsOf(0)).isEqualTo(numbers(1024));
-    assertThat(ann.dropped()).isEqualTo(numbers(1030).subList(1024, 1030));
+    assertThat(ann.dropped()).isEqualTo(numbers(6000).subList(1024, 6000));
   }
 
   @Test
@@ -284,7 +284,7 @@ class SdkPlayTest {
     ann.onFrame = frame -> assertThat(ann.core.state()).isEqualTo(MatchState.PLAYING);
     node.advance(ofSeconds(1));
     ann.command("unsent");
-    node.hosts.forEach(Host::stop);
+    node.parts.hosts.forEach(Host::stop);
     node.advance(ofSeconds(1));
 
     assertThat(ann.frames).hasSize((int) node.meter("tickgate.frames"));
@@ -313,13 +313,14 @@ class SdkPlayTest {
     node.join(
         hello("")
             .ticket(
-                node.tickets.mint(new Ticket.Valid("ann", "room", "", "", false), ofSeconds(5))));
+                node.parts.tickets.mint(
+                    new Ticket.Valid("ann", "room", "", "", false), ofSeconds(5))));
     SimPlayer eve =
         new SimPlayer(
             node,
             hello("")
                 .ticket(
-                    node.tickets.mint(
+                    node.parts.tickets.mint(
                         new Ticket.Valid("eve", "room", "", "", true), ofSeconds(5))));
     node.advance(ofSeconds(10));
     eve.onPipes(Pipe::reset);

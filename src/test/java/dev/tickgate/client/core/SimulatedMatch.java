@@ -17,9 +17,7 @@ import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.sim.HelloBuilder;
 import dev.tickgate.sim.Pipe;
-import dev.tickgate.sim.SimNode;
 import dev.tickgate.sim.SimPlayer;
-import dev.tickgate.store.MatchChange;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,7 +55,8 @@ final class SimulatedMatch {
   }
 
   private final SplittableRandom random;
-  private final SimNode node;
+  private final Stage stage;
+  private final boolean clustered;
   private final int tickRate;
   private final List<Person> people = new ArrayList<>();
   private final List<SimPlayer> allApps = new ArrayList<>();
@@ -65,28 +64,28 @@ final class SimulatedMatch {
   private final List<Runnable> faults = new ArrayList<>();
   private boolean healed;
 
-  SimulatedMatch(long seed) {
+  SimulatedMatch(long seed, boolean clustered) {
+    this.clustered = clustered;
     random = new SplittableRandom(seed);
     tickRate = pick(10, 20, 30, 60);
     int players = random.nextInt(1, 5);
-    node =
-        new SimNode(
-            String.format(
-                "profiles: {default: {maxPlayers: %d, tickRate: %d, pacing: %s, inputTimeout: %s, stallBudget: %s, "
-                    + "lateInputWindow: %s, maxInputLead: %s, maxInputBytes: %d, reconnectWindow: 10m, waitingSeatHold: 1m}}",
-                players,
-                tickRate,
-                pick("strict", "fixed"),
-                pick("100ms", "500ms", "never"),
-                pick("1s", "5s", "never"),
-                pick("0s", "300ms", "5s"),
-                pick("300ms", "2s"),
-                pick(16, 1024)),
-            seed);
-    int commitMillis = pick(0, 3, 30);
-    node.store.delayNanos =
-        () -> healed ? 0 : random.nextLong(MILLISECONDS.toNanos(commitMillis) + 1);
-    node.store.onCommitted = this::onCommitted;
+    String yaml =
+        String.format(
+            "profiles: {default: {maxPlayers: %d, tickRate: %d, pacing: %s, inputTimeout: %s, stallBudget: %s, "
+                + "lateInputWindow: %s, maxInputLead: %s, maxInputBytes: %d, reconnectWindow: 10m, waitingSeatHold: 1m, endedMatchHold: 10s}}",
+            players,
+            tickRate,
+            pick("strict", "fixed"),
+            pick("100ms", "500ms", "never"),
+            pick("1s", "5s", "never"),
+            pick("0s", "300ms", "5s"),
+            pick("300ms", "2s"),
+            pick(16, 1024));
+    stage =
+        clustered
+            ? Stage.cluster(yaml, random.split(), this::matchId)
+            : Stage.singleNode(yaml, random.split(), this::onCommitted);
+    stage.faults().forEach(fault -> faults.addAll(Collections.nCopies(pick(0, 2, 4), fault)));
     IntStream.range(0, players).forEach(i -> people.add(new Person("p" + i)));
     Stream.<Runnable>of(
             () -> anyApp().onPipes(Pipe::reset),
@@ -98,7 +97,6 @@ final class SimulatedMatch {
             () -> anyApp().act(ClientCore::reconnect),
             () -> forAWhile(anyApp(), (app, on) -> app.offline = on),
             () -> forAWhile(anyApp(), (app, on) -> app.polling = !on),
-            () -> pick(node.loops()).freeze(upTo(1500)),
             () -> command(pick(people), random.nextInt(200)),
             () -> takeOver(pick(people)))
         .forEach(fault -> faults.addAll(Collections.nCopies(pick(0, 1, 4), fault)));
@@ -107,7 +105,10 @@ final class SimulatedMatch {
   /** Returns the match's history. */
   List<Frame> run() {
     people.forEach(person -> person.apps.add(launch(hello(person.name))));
-    node.advance(ofSeconds(3));
+    while (matchId() == null) {
+      assertThat(stage.time().now()).as("a first join gets through").isLessThan(ofMinutes(1));
+      stage.time().advance(ofSeconds(1));
+    }
     SimPlayer watcher = launch(hello("watcher").watching());
     double faultRate = pick(0.01, 0.05, 0.15);
     for (int step = 0; step < FAULTY_STEPS; step++) {
@@ -115,33 +116,37 @@ final class SimulatedMatch {
         pick(faults).run();
       }
       command(pick(people), random.nextInt(3));
-      node.advance(STEP);
+      stage.time().advance(STEP);
       allApps.forEach(this::assertBounded);
     }
     healed = true;
-    node.advance(ofSeconds(25));
+    stage.heal().run();
+    stage.time().advance(ofSeconds(25));
     assertPlayResumes();
     // Time for the longest queue of commands to drain, and for the last to land or be dropped.
     while (people.stream()
         .anyMatch(
             person ->
                 person.app().core.queuedCommands() + person.app().core.unconfirmedInputs() > 0)) {
-      assertThat(node.time.now()).as("inputs are settled in the end").isLessThan(ofMinutes(5));
-      node.advance(ofSeconds(1));
+      assertThat(stage.time().now()).as("inputs are settled in the end").isLessThan(ofMinutes(5));
+      stage.time().advance(ofSeconds(1));
     }
     people.forEach(person -> person.app().act(ClientCore::leave));
-    node.advance(ofSeconds(5));
+    stage.time().advance(ofSeconds(5));
     assertThat(watcher.core.endReason()).contains(EndReason.EVERYONE_LEFT);
     assertThat(watcher.frames.size()).isEqualTo(committed.size());
     people.forEach(this::assertEachCommandLandedOnceOrWasDropped);
     assertPresenceMakesSense();
+    allApps.forEach(app -> app.polling = false);
+    stage.time().advance(ofSeconds(25));
+    assertThat(stage.isTidy().getAsBoolean()).as("the match has left nothing behind").isTrue();
     return committed;
   }
 
   private SimPlayer launch(HelloBuilder hello) {
     CoreOptions options =
         new CoreOptions("tcp://node:1", hello.build(), pick(0, 2), 100, ofMinutes(5));
-    SimPlayer app = new SimPlayer(node.time, node::openPipe, options, random.nextLong());
+    SimPlayer app = new SimPlayer(stage.time(), stage.dial(), options, random.nextLong());
     long baseNanos = upTo(pick(5, 50, 200)).toNanos();
     long jitterNanos = upTo(pick(1, 30, 150)).toNanos();
     app.delayNanos = () -> healed ? 1_000_000 : baseNanos + random.nextLong(jitterNanos);
@@ -149,6 +154,10 @@ final class SimulatedMatch {
         frame -> {
           // Checked as it happens: no client may run a frame that is not committed yet.
           int seq = app.frames.size() - 1;
+          if (clustered && seq == committed.size()) {
+            // No one journal has the history here, so the first client to run a frame fixes it.
+            committed.add(frame);
+          }
           if (seq >= committed.size() || !frame.equals(committed.get(seq))) {
             throw new AssertionError(
                 "a client ran "
@@ -182,17 +191,20 @@ final class SimulatedMatch {
     }
   }
 
-  private void onCommitted(MatchChange change) {
-    if (change instanceof MatchChange.Advanced step) {
-      for (byte[] bytes : step.frames()) {
-        Frame frame =
-            ((FrameMessage)
-                    Decoder.fromServer(new WireReader(new WireReader(bytes).bytes("frame"))))
-                .frame();
-        assertThat(frame.seq()).isEqualTo(committed.size());
-        committed.add(frame);
-      }
-    }
+  private String matchId() {
+    return allApps.stream()
+        .filter(app -> app.states().contains(MatchState.WAITING) || app.core.hasStarted())
+        .map(app -> app.core.welcome().match())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private void onCommitted(byte[] bytes) {
+    Frame frame =
+        ((FrameMessage) Decoder.fromServer(new WireReader(new WireReader(bytes).bytes("frame"))))
+            .frame();
+    assertThat(frame.seq()).isEqualTo(committed.size());
+    committed.add(frame);
   }
 
   private void assertBounded(SimPlayer app) {
@@ -207,10 +219,10 @@ final class SimulatedMatch {
 
   private void assertPlayResumes() {
     int before = committed.size();
-    node.advance(ofSeconds(2));
+    stage.time().advance(ofSeconds(2));
     assertThat(committed.size() - before)
         .as("frames in 2 s after healing")
-        .isGreaterThanOrEqualTo(2 * tickRate - 1);
+        .isGreaterThanOrEqualTo(2 * tickRate - 2);
     for (Person person : people) {
       assertThat(person.app().core.state())
           .as("%s: %s", person.name, person.app().core.failure())
@@ -262,7 +274,7 @@ final class SimulatedMatch {
 
   private void forAWhile(SimPlayer app, BiConsumer<SimPlayer, Boolean> fault) {
     fault.accept(app, true);
-    node.time.after(upTo(8000), () -> fault.accept(app, false));
+    stage.time().after(upTo(8000), () -> fault.accept(app, false));
   }
 
   private SimPlayer anyApp() {

@@ -23,6 +23,7 @@ import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
 import dev.tickgate.protocol.wire.Message.SlotHash;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Tail;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
@@ -134,7 +135,10 @@ class VectorsTest {
               f.getString("ticket"),
               f.getString("match"),
               f.getInteger("fromFrame"),
-              bytes(f, "data"));
+              bytes(f, "data"),
+              new Tail(
+                  f.getInteger("tailCount", 0),
+                  HexFormat.fromHexDigits(f.getString("tailCrc", "0"))));
       case "INPUT" ->
           new Input(
               f.getInteger("seq"),

@@ -1,0 +1,18 @@
+# Five to seven nodes: kubectl apply -k k8s/autoscaling
+# Of seven, four are a majority, and the other three can be cut off together, so each entry needs
+# three backups. Five is the least that still has a majority after losing one.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../base
+  - autoscaler.yaml
+patches:
+  - target: {kind: StatefulSet, name: tickgate}
+    patch: |
+      - {op: remove, path: /spec/replicas}
+      - op: add
+        path: /spec/template/spec/containers/0/env/-
+        value: {name: TICKGATE_CLUSTER_MAJORITY, value: "4"}
+      - op: add
+        path: /spec/template/spec/containers/0/env/-
+        value: {name: TICKGATE_CLUSTER_BACKUPS, value: "3"}

@@ -1,0 +1,28 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: tickgate-tcp
+spec:
+  type: LoadBalancer
+  ports:
+    - {name: tcp, port: 7700, targetPort: tcp}
+---
+# For an Ingress: see ../ingress-example.yaml.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tickgate-ws
+spec:
+  ports:
+    - {name: ws, port: 7701, targetPort: ws}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: tickgate-cluster
+spec:
+  clusterIP: None
+  # A pod is ready only in a majority, so pods must find each other before they are ready.
+  publishNotReadyAddresses: true
+  ports:
+    - {name: hazelcast, port: 5701, targetPort: hazelcast}

@@ -1,0 +1,88 @@
+# Not a Deployment: a surge pod would make four, and two halves of two would both count as a majority.
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: tickgate
+spec:
+  replicas: 3
+  serviceName: tickgate-cluster
+  # In order, the first pod would wait for ever for a majority.
+  podManagementPolicy: Parallel
+  # Time for a new pod to take its share of the backups before the next one goes.
+  minReadySeconds: 15
+  updateStrategy:
+    type: RollingUpdate
+  template:
+    spec:
+      serviceAccountName: tickgate
+      enableServiceLinks: false
+      # The pause below, and up to 25 s for the drain.
+      terminationGracePeriodSeconds: 35
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: tickgate}
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: tickgate}
+      containers:
+        - name: tickgate
+          image: tickgate
+          args: [serve, --config, /etc/tickgate/tickgate.yaml]
+          env:
+            - name: TICKGATE_CLUSTER_HOST
+              valueFrom:
+                fieldRef: {fieldPath: status.podIP}
+            - name: TICKGATE_AUTH_TICKET_SECRET
+              valueFrom:
+                secretKeyRef: {name: tickgate, key: ticketSecret}
+          ports:
+            - {name: tcp, containerPort: 7700}
+            - {name: ws, containerPort: 7701}
+            - {name: admin, containerPort: 7702}
+            - {name: hazelcast, containerPort: 5701}
+            - {name: bus, containerPort: 5702}
+          # The image sizes the heap to 60% of the memory limit. No CPU limit: throttling is jitter.
+          resources:
+            requests: {cpu: "1", memory: 2Gi}
+            limits: {memory: 2Gi}
+          startupProbe:
+            httpGet: {path: /health/live, port: admin}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /health/live, port: admin}
+            periodSeconds: 5
+            timeoutSeconds: 3
+            failureThreshold: 4
+          readinessProbe:
+            httpGet: {path: /health/ready, port: admin}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 2
+          lifecycle:
+            # Lets load balancers drop this pod first, so that clients told to move do not land on it again.
+            preStop:
+              sleep: {seconds: 5}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: settings, mountPath: /etc/tickgate, readOnly: true}
+            # Netty unpacks its epoll library here.
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: settings
+          configMap: {name: tickgate}
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}

@@ -1,0 +1,175 @@
+package dev.tickgate.bus;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.protocol.wire.WireReader;
+import dev.tickgate.protocol.wire.WireWriter;
+import dev.tickgate.store.Format;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One loop's mail with the loops of other nodes. The clustered bus can lose messages and never
+ * pushes back, so batches are numbered and acknowledged. After a gap, a silence or too much in
+ * flight, the link starts a new session, and both ends give up all that they had with each other.
+ */
+public final class Links<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(Links.class);
+  private static final long CHECK_NANOS = MILLISECONDS.toNanos(100);
+  private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(5);
+  private static final long MAX_BYTES_IN_FLIGHT = 64 << 20;
+  // A session's number must outlast any absence from which its peer can come back.
+  private static final long FORGET_NANOS = MINUTES.toNanos(60);
+
+  /**
+   * Batches are numbered by the bytes before them, so one number serves for order and for the
+   * bound.
+   */
+  private static final class Link {
+    long session;
+    long sent;
+    long acknowledged;
+    long received;
+    long waitingSinceNanos;
+    long usedNanos;
+    boolean owesReply;
+    boolean nodeLeft;
+  }
+
+  private final Loop loop;
+  private final BiConsumer<String, byte[]> wire;
+  private final Mailbox<T> mailbox;
+  private final Alarm alarm;
+  private final Map<String, Link> links = new LinkedHashMap<>();
+
+  public Links(Loop loop, BiConsumer<String, byte[]> wire, Mailbox<T> mailbox) {
+    this.loop = loop;
+    this.wire = wire;
+    this.mailbox = mailbox;
+    this.alarm = new Alarm(loop, this::check);
+  }
+
+  public void send(String peer, Batch<?> batch) {
+    Link link = linkTo(peer);
+    WireWriter payload = new WireWriter();
+    batch
+        .messages()
+        .forEach(mail -> Format.writeRecord(payload, fields -> MailCodec.write(fields, mail)));
+    if (link.sent == link.acknowledged) {
+      link.waitingSinceNanos = loop.nowNanos();
+    }
+    transmit(peer, link, payload.toBytes());
+  }
+
+  @SuppressWarnings("unchecked")
+  public void onEnvelope(byte[] envelope) {
+    WireReader in = Format.reader(envelope);
+    String peer = in.str("sender");
+    long session = in.int64("session");
+    long offset = in.int64("offset");
+    long acknowledged = in.int64("acknowledged");
+    boolean wantsReply = in.bool("wantsReply");
+    WireReader payload = new WireReader(in.bytes("payload"));
+    Link link = linkTo(peer);
+    if (session > link.session) {
+      restart(peer, link, session);
+    }
+    link.nodeLeft = false;
+    link.owesReply |= wantsReply || session < link.session;
+    if (session < link.session) {
+      return;
+    }
+    if (offset != link.received) {
+      breakLink(peer, link, "a message was lost");
+      return;
+    }
+    if (acknowledged > link.acknowledged) {
+      link.acknowledged = acknowledged;
+      link.waitingSinceNanos = loop.nowNanos();
+    }
+    link.received += payload.remaining();
+    List<T> messages = new ArrayList<>();
+    while (payload.remaining() > 0) {
+      Format.readRecord(payload, MailCodec::read).ifPresent(mail -> messages.add((T) mail));
+    }
+    if (!messages.isEmpty()) {
+      mailbox.receive(new Batch<>(peer, messages));
+    }
+  }
+
+  public void onNodeLeft(String node) {
+    Map.copyOf(links).keySet().stream()
+        .filter(peer -> Addresses.nodeOf(peer).equals(node))
+        .sorted()
+        .forEach(
+            peer -> {
+              Link link = linkTo(peer);
+              link.nodeLeft = true;
+              restart(peer, link, link.session + 1);
+            });
+  }
+
+  private Link linkTo(String peer) {
+    Link link = links.computeIfAbsent(peer, unused -> new Link());
+    link.usedNanos = loop.nowNanos();
+    alarm.ringBy(link.usedNanos + CHECK_NANOS);
+    return link;
+  }
+
+  private void transmit(String peer, Link link, byte[] payload) {
+    long offset = link.sent;
+    link.sent += payload.length;
+    link.owesReply = false;
+    wire.accept(
+        peer,
+        Format.writer()
+            .str(loop.address())
+            .int64(link.session)
+            .int64(offset)
+            .int64(link.received)
+            .bool(link.sent > link.acknowledged)
+            .bytes(payload)
+            .toBytes());
+  }
+
+  private void check() {
+    long nowNanos = loop.nowNanos();
+    links.values().removeIf(link -> nowNanos - link.usedNanos > FORGET_NANOS);
+    new LinkedHashMap<>(links)
+        .forEach(
+            (peer, link) -> {
+              long inFlight = link.sent - link.acknowledged;
+              if (inFlight > MAX_BYTES_IN_FLIGHT
+                  || (inFlight > 0 && nowNanos - link.waitingSinceNanos > MAX_SILENCE_NANOS)) {
+                breakLink(peer, link, "it does not keep up");
+              } else if (inFlight > 0 || link.owesReply) {
+                // An empty envelope shows the other end whether the last full one is missing.
+                transmit(peer, link, new byte[0]);
+                alarm.ringBy(nowNanos + CHECK_NANOS);
+              }
+            });
+  }
+
+  private void breakLink(String peer, Link link, String cause) {
+    if (!link.nodeLeft) {
+      LOG.warn("Giving up the connections between {} and {}: {}", loop.address(), peer, cause);
+    }
+    restart(peer, link, link.session + 1);
+    transmit(peer, link, new byte[0]);
+  }
+
+  private void restart(String peer, Link link, long session) {
+    link.session = session;
+    link.sent = 0;
+    link.acknowledged = 0;
+    link.received = 0;
+    mailbox.onPeerLost(peer);
+  }
+}

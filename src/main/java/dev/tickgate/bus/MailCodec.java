@@ -1,0 +1,138 @@
+package dev.tickgate.bus;
+
+import static dev.tickgate.store.Format.readMessage;
+import static dev.tickgate.store.Format.writeMessage;
+
+import dev.tickgate.protocol.wire.Decoder;
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Ticket;
+import dev.tickgate.protocol.wire.WireReader;
+import dev.tickgate.protocol.wire.WireWriter;
+import dev.tickgate.store.Format;
+import java.util.Optional;
+
+/**
+ * The bytes of mail between nodes: a tag, then fields. A tag that this release lacks is skipped.
+ */
+final class MailCodec {
+  private static final int SAID = 1;
+  private static final int JOIN = 2;
+  private static final int FETCH = 3;
+  private static final int CLOSED = 4;
+  private static final int SEALED = 64;
+  private static final int ADMITTED = 65;
+  private static final int MISROUTED = 66;
+  private static final int DISMISSED = 67;
+  private static final int TO_ONE = 68;
+  private static final int FETCHED = 69;
+  private static final int TO_ALL = 70;
+  private static final int RELEASED = 71;
+
+  private MailCodec() {}
+
+  static void write(WireWriter out, Object mail) {
+    if (mail instanceof ToGateway.Sealed m) {
+      out.u8(SEALED).str(m.match()).uint(m.seq()).bytes(m.bytes());
+    } else if (mail instanceof ToHost.Said m) {
+      writeMessage(out.u8(SAID).int64(m.connection()), m.message());
+    } else if (mail instanceof ToGateway.ToOne m) {
+      writeMessage(out.u8(TO_ONE).int64(m.connection()), m.message());
+    } else if (mail instanceof ToHost.Join m) {
+      writeMessage(out.u8(JOIN).int64(m.connection()), m.hello());
+      Format.writeRecord(out, fields -> write(fields, m.ticket()));
+      out.str(m.room()).bool(m.quick());
+    } else if (mail instanceof ToHost.Fetch m) {
+      out.u8(FETCH).int64(m.connection()).uint(m.from()).uint(m.count());
+    } else if (mail instanceof ToHost.Closed m) {
+      out.u8(CLOSED).int64(m.connection());
+    } else if (mail instanceof ToGateway.Admitted m) {
+      writeMessage(out.u8(ADMITTED).int64(m.connection()), m.welcome());
+      writeMessage(out, m.start());
+      writeMessage(out, m.end());
+    } else if (mail instanceof ToGateway.Misrouted m) {
+      out.u8(MISROUTED).int64(m.connection());
+    } else if (mail instanceof ToGateway.Dismissed m) {
+      writeMessage(out.u8(DISMISSED).int64(m.connection()), m.refusal());
+    } else if (mail instanceof ToGateway.Fetched m) {
+      out.u8(FETCHED)
+          .int64(m.connection())
+          .uint(m.page().from())
+          .uint(m.page().count())
+          .bytes(m.page().bytes());
+    } else if (mail instanceof ToGateway.ToAll m) {
+      writeMessage(out.u8(TO_ALL).str(m.match()), m.message());
+    } else {
+      out.u8(RELEASED).bool(((ToGateway.Released) mail).planned());
+    }
+  }
+
+  static Optional<Object> read(WireReader in) {
+    return Optional.ofNullable(
+        switch (in.u8("tag")) {
+          case SEALED -> new ToGateway.Sealed(in.str("match"), in.uint("seq"), in.bytes("frame"));
+          case SAID -> new ToHost.Said(connection(in), Format.readRecord(in, Decoder::fromClient));
+          case TO_ONE ->
+              new ToGateway.ToOne(connection(in), Format.readRecord(in, Decoder::fromServer));
+          case JOIN ->
+              new ToHost.Join(
+                  connection(in),
+                  (Hello) Format.readRecord(in, Decoder::fromClient),
+                  Format.readRecord(in, MailCodec::ticket),
+                  in.str("room"),
+                  in.bool("quick"));
+          case FETCH -> new ToHost.Fetch(connection(in), in.uint("from"), in.uint("count"));
+          case CLOSED -> new ToHost.Closed(connection(in));
+          case ADMITTED ->
+              new ToGateway.Admitted(
+                  connection(in),
+                  (Welcome) Format.readRecord(in, Decoder::fromServer),
+                  readMessage(in, Decoder::fromServer, Start.class),
+                  readMessage(in, Decoder::fromServer, End.class));
+          case MISROUTED -> new ToGateway.Misrouted(connection(in));
+          case DISMISSED ->
+              new ToGateway.Dismissed(
+                  connection(in), readMessage(in, Decoder::fromServer, Refusal.class));
+          case FETCHED ->
+              new ToGateway.Fetched(
+                  connection(in),
+                  new FramePage(in.uint("from"), in.uint("count"), in.bytes("frames")));
+          case TO_ALL ->
+              new ToGateway.ToAll(in.str("match"), Format.readRecord(in, Decoder::fromServer));
+          case RELEASED -> new ToGateway.Released(in.bool("planned"));
+          default -> null;
+        });
+  }
+
+  private static long connection(WireReader in) {
+    return in.int64("connection");
+  }
+
+  private static void write(WireWriter out, Ticket ticket) {
+    if (ticket instanceof Ticket.Valid t) {
+      out.u8(2).str(t.player()).str(t.room()).str(t.match()).str(t.profile()).bool(t.spectator());
+    } else if (ticket instanceof Ticket.Invalid t) {
+      out.u8(1).str(t.cause());
+    } else {
+      out.u8(0);
+    }
+  }
+
+  private static Ticket ticket(WireReader in) {
+    return switch (in.u8("ticket")) {
+      case 0 -> new Ticket.NotRequired();
+      case 2 ->
+          new Ticket.Valid(
+              in.str("player"),
+              in.str("room"),
+              in.str("match"),
+              in.str("profile"),
+              in.bool("role"));
+      default -> new Ticket.Invalid(in.str("cause"));
+    };
+  }
+}

@@ -1,0 +1,54 @@
+package dev.tickgate.cli;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.tickgate.gateway.Door;
+import dev.tickgate.gateway.GatewayVerticle;
+import dev.tickgate.host.RoomVerticle;
+import dev.tickgate.store.Store;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.LoggerFactory;
+
+/** What differs between a single node and a member of a cluster. */
+interface Backend {
+  /** The parts of a node that are the same in both. */
+  record Parts(List<RoomVerticle> hosts, List<GatewayVerticle> gateways, Door door) {}
+
+  Vertx vertx();
+
+  /** Returns the node's name on the bus. */
+  String node();
+
+  Store store();
+
+  /** Returns the hosts that take new rooms. */
+  List<String> openHosts();
+
+  /** Gives the hosts their journals, and opens the door when players can be seated. */
+  void start(Parts parts);
+
+  /** Sees to the rooms and the clients, then stops Vert.x. Blocks for a bounded time. */
+  void stop(Parts parts) throws InterruptedException;
+
+  static void awaitNoSockets(Door door, Duration limit) throws InterruptedException {
+    long deadlineNanos = System.nanoTime() + limit.toNanos();
+    while (door.sockets() > 0 && System.nanoTime() - deadlineNanos < 0) {
+      Thread.sleep(10);
+    }
+  }
+
+  /** Waits for a step of the stop, which goes on without it if it fails or takes too long. */
+  static void await(CompletionStage<?> step, Duration limit, String what)
+      throws InterruptedException {
+    try {
+      step.toCompletableFuture().get(limit.toNanos(), NANOSECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      LoggerFactory.getLogger(Backend.class).warn("Did not manage to {}: {}", what, e.toString());
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tickgate.cli;
+
+import static java.time.Duration.ofMillis;
+
+import dev.tickgate.bench.Bench;
+import dev.tickgate.bench.BenchPlan;
+import dev.tickgate.config.LiveSettings;
+import dev.tickgate.config.Settings;
+import dev.tickgate.config.SettingsException;
+import dev.tickgate.gateway.GatewayVerticle;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plays a moment of a match on a private node, so that this process has loaded the code before a
+ * drain hands it running rooms. On a cold JVM, that loading is most of the pause that players see.
+ */
+final class Rehearsal {
+  private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
+  // A loopback address of its own, on which it can take no port that another program means to use.
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "TICKGATE_LISTEN_HOST",
+          "127.0.0.2",
+          "TICKGATE_LISTEN_TCP_PORT",
+          "0",
+          "TICKGATE_LISTEN_HTTP_PORT",
+          "0",
+          "TICKGATE_LISTEN_ADMIN_PORT",
+          "0",
+          "TICKGATE_PROFILES_DEFAULT_TICK_RATE",
+          "60");
+
+  private Rehearsal() {}
+
+  static void run() throws InterruptedException {
+    Logging.setLevel(Settings.LogLevel.ERROR);
+    try (Node node = Node.start(new LiveSettings(null, SETTINGS))) {
+      Settings.Listen at = node.bound();
+      List<String> urls =
+          List.of(
+              "tcp://" + at.host() + ":" + at.tcpPort(),
+              "ws://" + at.host() + ":" + at.httpPort() + GatewayVerticle.WEBSOCKET_PATH);
+      BenchPlan plan =
+          new BenchPlan(
+              urls, "", 2, 2, null, 16, Duration.ZERO, ofMillis(600), (room, player) -> "");
+      new Bench(plan, new PrintWriter(Writer.nullWriter()))
+          .run(node.vertx(), 1)
+          .ifPresent(fault -> LOG.debug("The rehearsal failed: {}", fault));
+    } catch (SettingsException | CommandFailure e) {
+      // Some systems have only one loopback address. The node then starts cold.
+      LOG.debug("No rehearsal: {}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tickgate.cli;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.tickgate.bus.Addresses;
+import dev.tickgate.bus.VertxLoop;
+import dev.tickgate.store.MemoryStore;
+import dev.tickgate.store.Store;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One node with its matches in memory. They end when it stops. */
+final class SingleBackend implements Backend {
+  private static final Duration GOODBYE = ofSeconds(2);
+
+  private final MemoryStore store = new MemoryStore(VertxLoop::processNanos);
+  private final Vertx vertx;
+  private final List<String> hosts;
+
+  SingleBackend(int eventLoops) {
+    this.vertx = Vertx.vertx(Node.vertxOptions(eventLoops));
+    this.hosts =
+        IntStream.range(0, eventLoops).mapToObj(loop -> Addresses.host(node(), loop)).toList();
+  }
+
+  @Override
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  @Override
+  public String node() {
+    return "local";
+  }
+
+  @Override
+  public Store store() {
+    return store;
+  }
+
+  @Override
+  public List<String> openHosts() {
+    return hosts;
+  }
+
+  @Override
+  public void start(Parts parts) {
+    parts
+        .hosts()
+        .forEach(
+            verticle ->
+                verticle
+                    .loop()
+                    .execute(
+                        () -> verticle.host().begin(store.openJournal(verticle.loop().address()))));
+    parts.door().open();
+  }
+
+  @Override
+  public void stop(Parts parts) throws InterruptedException {
+    parts.hosts().forEach(verticle -> verticle.loop().execute(verticle.host()::stop));
+    Backend.awaitNoSockets(parts.door(), GOODBYE);
+    Backend.await(vertx.close().toCompletionStage(), GOODBYE, "close every connection");
+  }
+}

@@ -1,0 +1,138 @@
+package dev.tickgate.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tickgate.store.Format;
+import dev.tickgate.store.Location;
+import dev.tickgate.store.Store;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds rooms through the grid. */
+public final class GridStore implements Store {
+  private static final int REPORT_TRIES = 20;
+
+  private record Report(CompletableFuture<Void> done) {}
+
+  private final Grid grid;
+  private final InstantSource clock;
+  private final Map<String, Report> lastReports = new ConcurrentHashMap<>();
+  private volatile View view = View.EMPTY;
+  private volatile List<String> openHosts = List.of();
+
+  public GridStore(Grid grid, InstantSource clock) {
+    this.grid = grid;
+    this.clock = clock;
+  }
+
+  static byte[] nameEntry(String match) {
+    return Format.writer().str(match).toBytes();
+  }
+
+  static String matchOfName(byte[] entry) {
+    return Format.reader(entry).str("match");
+  }
+
+  /** Returns the hosts of all nodes that take new rooms. */
+  public List<String> openHosts() {
+    return openHosts;
+  }
+
+  View view() {
+    return view;
+  }
+
+  void setView(View newView) {
+    view = newView;
+    openHosts = List.copyOf(newView.hostsByJournal().values());
+  }
+
+  @Override
+  public CompletableFuture<Location> locateMatch(String match) {
+    return grid.get(Grid.Table.MATCHES, match)
+        .thenCompose(
+            entry -> {
+              if (entry.length > 0) {
+                return completedFuture(locationOf(Owner.decode(entry)));
+              }
+              // MATCH_GONE is final for a client, so it must not rest on the copy of a node that is
+              // cut off.
+              return grid.confirmMajority()
+                  .thenApply(
+                      confirmed ->
+                          view.settled() ? Location.Absent.UNKNOWN : Location.Absent.MOVING);
+            });
+  }
+
+  @Override
+  public CompletableFuture<Location> locateRoom(String room) {
+    return grid.get(Grid.Table.NAMES, room)
+        .thenCompose(
+            entry ->
+                entry.length == 0
+                    ? completedFuture(Location.Absent.UNKNOWN)
+                    : locateMatch(matchOfName(entry))
+                        .thenCompose(
+                            location ->
+                                location instanceof Location.At
+                                        || location == Location.Absent.MOVING
+                                    ? completedFuture(location)
+                                    : grid.edit(
+                                            Grid.Table.NAMES,
+                                            room,
+                                            new Edit.Swap(entry, Edit.NOTHING))
+                                        .thenApply(freed -> Location.Absent.UNKNOWN)));
+  }
+
+  @Override
+  public CompletableFuture<String> pickQuickRoom(
+      String profile, String player, int maxPlayers, String freshRoom) {
+    return grid.edit(
+            Grid.Table.POOLS,
+            profile,
+            new Edit.PickQuickRoom(player, maxPlayers, freshRoom, clock.millis()))
+        .thenApply(room -> new String(room, UTF_8));
+  }
+
+  /**
+   * A room's reports go one after the other, and one that a later one has overtaken is left out.
+   */
+  @Override
+  public void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players) {
+    Report own = new Report(new CompletableFuture<>());
+    Report earlier = lastReports.put(room, own);
+    CompletableFuture<?> before = earlier == null ? completedFuture(null) : earlier.done();
+    Edit report = new Edit.ReportQuickRoom(room, maxPlayers, players);
+    var unused =
+        before
+            .thenCompose(
+                ready ->
+                    own.equals(lastReports.get(room))
+                        ? send(profile, report, REPORT_TRIES)
+                        : completedFuture(Edit.NOTHING))
+            // A report that never gets through is made again when the room turns a player away.
+            .whenComplete(
+                (sent, failure) -> {
+                  lastReports.remove(room, own);
+                  own.done().complete(null);
+                });
+  }
+
+  private CompletableFuture<byte[]> send(String profile, Edit report, int tries) {
+    CompletableFuture<byte[]> attempt = grid.edit(Grid.Table.POOLS, profile, report);
+    return tries == 1
+        ? attempt
+        : attempt.exceptionallyCompose(failure -> send(profile, report, tries - 1));
+  }
+
+  private Location locationOf(Owner owner) {
+    if (owner.isTombstone()) {
+      return owner.lost() ? Location.Absent.LOST : Location.Absent.UNKNOWN;
+    }
+    return view.isOrphan(owner.journal()) ? Location.Absent.MOVING : new Location.At(owner.host());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tickgate.cluster.hazelcast;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.config.InMemoryFormat;
+import com.hazelcast.config.JoinConfig;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.config.MergePolicyConfig;
+import com.hazelcast.config.MetadataPolicy;
+import com.hazelcast.config.NetworkConfig;
+import com.hazelcast.config.SplitBrainProtectionConfig;
+import com.hazelcast.spi.merge.DiscardMergePolicy;
+import com.hazelcast.spi.merge.PutIfAbsentMergePolicy;
+import dev.tickgate.cluster.Grid;
+import dev.tickgate.config.Settings;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+
+/** Hazelcast's configuration, all in code: no file or variable can bring its defaults back. */
+final class MemberConfig {
+  static final String NODE_ATTRIBUTE = "__vertx.nodeId";
+  private static final String MAJORITY = "majority";
+
+  private MemberConfig() {}
+
+  static String mapName(Grid.Table table) {
+    return "tickgate." + table.name().toLowerCase(Locale.ROOT);
+  }
+
+  static Config of(Settings.Cluster settings, String node) {
+    Config config = new Config().setClusterName(settings.name());
+    config.getMemberAttributeConfig().setAttribute(NODE_ATTRIBUTE, node);
+    config.getMetricsConfig().setEnabled(false);
+    config.getJetConfig().setEnabled(false);
+    setNetwork(config.getNetworkConfig(), settings);
+    setProperties(config);
+    Serializers.register(config.getSerializationConfig());
+    boolean needsOthers = settings.majority() > 1;
+    if (needsOthers) {
+      config.addSplitBrainProtectionConfig(
+          new SplitBrainProtectionConfig(MAJORITY, true, settings.majority()));
+    }
+    for (Grid.Table table : Grid.Table.values()) {
+      config.addMapConfig(
+          new MapConfig(mapName(table))
+              .setBackupCount(settings.backups())
+              .setInMemoryFormat(
+                  table == Grid.Table.JOURNALS ? InMemoryFormat.OBJECT : InMemoryFormat.BINARY)
+              .setMetadataPolicy(MetadataPolicy.OFF)
+              .setStatisticsEnabled(false)
+              .setSplitBrainProtectionName(needsOthers ? MAJORITY : null)
+              .setMergePolicyConfig(new MergePolicyConfig(mergePolicy(table).getName(), 100)));
+    }
+    return config;
+  }
+
+  private static Class<?> mergePolicy(Grid.Table table) {
+    return switch (table) {
+      case JOURNALS, MATCHES -> NewerWins.class;
+      case NAMES, CHUNKS -> PutIfAbsentMergePolicy.class;
+      // Their owners say these again.
+      case NODES, POOLS -> DiscardMergePolicy.class;
+    };
+  }
+
+  private static void setNetwork(NetworkConfig network, Settings.Cluster settings) {
+    network.setPort(settings.port()).setPortAutoIncrement(false).setReuseAddress(true);
+    network.getInterfaces().setEnabled(true).addInterface(settings.host());
+    JoinConfig join = network.getJoin();
+    join.getMulticastConfig().setEnabled(false);
+    // It would probe the metadata addresses of every cloud.
+    join.getAutoDetectionConfig().setEnabled(false);
+    if (settings.discovery() == Settings.Discovery.STATIC) {
+      join.getTcpIpConfig()
+          .setEnabled(true)
+          .setMembers(settings.members())
+          .setConnectionTimeoutSeconds(2);
+    } else {
+      join.getKubernetesConfig()
+          .setEnabled(true)
+          .setProperty("kubernetes-master", settings.apiServer())
+          .setProperty("service-name", settings.service())
+          .setProperty("service-port", String.valueOf(settings.port()))
+          // A pod turns ready only in a majority, so the others must find it before that.
+          .setProperty("resolve-not-ready-addresses", "true")
+          .setProperty("expose-externally", "false");
+    }
+  }
+
+  private static void setProperties(Config config) {
+    BiConsumer<String, Object> set =
+        (name, value) -> config.setProperty("hazelcast." + name, value.toString());
+    set.accept("phone.home.enabled", false);
+    set.accept("logging.type", "slf4j");
+    set.accept("shutdownhook.enabled", false);
+    set.accept("health.monitoring.level", "OFF");
+    set.accept("socket.bind.any", false);
+    // Bound before they connect, outgoing sockets could take a port that a node is about to listen
+    // on.
+    set.accept("socket.client.bind", false);
+    set.accept("socket.connect.timeout.seconds", 2);
+    // Fewer partitions move sooner, and these are enough for a dozen nodes. All members must agree.
+    set.accept("partition.count", 61);
+    // Notice a dead member at once, and a silent one after three seconds.
+    set.accept("heartbeat.interval.seconds", 1);
+    set.accept("max.no.heartbeat.seconds", 3);
+    set.accept("connection.monitor.interval", 10);
+    set.accept("connection.monitor.max.faults", 1);
+    set.accept("invocation.retry.pause.millis", 50);
+    // Without this, a write counts as done when its backup never answers.
+    set.accept("operation.fail.on.indeterminate.state", true);
+    set.accept("operation.backup.timeout.millis", 250);
+    set.accept("merge.first.run.delay.seconds", 3);
+    set.accept("merge.next.run.delay.seconds", 3);
+    set.accept("wait.seconds.before.join", 0);
+    set.accept("graceful.shutdown.max.wait", 12);
+    // An output thread spins on its handshake with a frozen member, so others should not share it.
+    set.accept("io.output.thread.count", 16);
+    set.accept("io.balancer.interval.seconds", 0);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tickgate.cluster.hazelcast;
+
+import com.hazelcast.nio.ObjectDataInput;
+import com.hazelcast.nio.ObjectDataOutput;
+import com.hazelcast.spi.merge.MergingValue;
+import com.hazelcast.spi.merge.SplitBrainMergePolicy;
+import dev.tickgate.cluster.JournalEntry;
+import dev.tickgate.cluster.Merge;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Hazelcast's hook for {@link Merge}, on the journals and on the owners. It makes one by name. */
+public final class NewerWins
+    implements SplitBrainMergePolicy<Object, MergingValue<Object>, Object> {
+  @Override
+  public @Nullable Object merge(
+      MergingValue<Object> returning, @Nullable MergingValue<Object> existing) {
+    Object held = existing == null ? null : existing.getDeserializedValue();
+    Object brought = returning.getDeserializedValue();
+    return brought instanceof JournalEntry journal
+        ? Merge.journal(journal, (JournalEntry) held, Instant.now().toEpochMilli())
+        : Merge.owner((byte[]) brought, (byte[]) held);
+  }
+
+  @Override
+  public void writeData(ObjectDataOutput out) {}
+
+  @Override
+  public void readData(ObjectDataInput in) {}
+}

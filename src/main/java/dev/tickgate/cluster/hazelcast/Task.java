@@ -1,0 +1,53 @@
+package dev.tickgate.cluster.hazelcast;
+
+import com.hazelcast.core.ReadOnly;
+import com.hazelcast.map.EntryProcessor;
+import com.hazelcast.query.Predicate;
+import dev.tickgate.cluster.Edit;
+import dev.tickgate.cluster.Owner;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** The code that members send each other to run. {@link Serializers} has its bytes. */
+sealed interface Task {
+  record Editor(Edit edit) implements Task, EntryProcessor<String, Object, byte[]> {
+    @Override
+    public byte[] process(Map.Entry<String, Object> entry) {
+      Edit.Outcome outcome = edit.apply(entry.getValue());
+      // Also when nothing has changed: a repeat is there to reach a backup that missed the first.
+      entry.setValue(outcome.value());
+      return outcome.answer();
+    }
+  }
+
+  /** Answers only for keys that exist. */
+  record Presence() implements Task, EntryProcessor<String, Object, Boolean>, ReadOnly {
+    @Override
+    public @Nullable Boolean process(Map.Entry<String, Object> entry) {
+      return entry.getValue() == null ? null : true;
+    }
+
+    @Override
+    public @Nullable EntryProcessor<String, Object, Boolean> getBackupProcessor() {
+      return null;
+    }
+  }
+
+  record OwnedOutside(Set<String> journals) implements Task, Predicate<String, Object> {
+    @Override
+    public boolean apply(Map.Entry<String, Object> entry) {
+      Owner owner = Owner.decode((byte[]) entry.getValue());
+      return !owner.isTombstone() && !journals.contains(owner.journal());
+    }
+  }
+
+  /** A member refuses calls from those that it has evicted, so any answer to this is a yes. */
+  record RollCall() implements Task, Callable<Boolean> {
+    @Override
+    public Boolean call() {
+      return true;
+    }
+  }
+}

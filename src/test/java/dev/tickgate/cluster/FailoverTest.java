@@ -1,0 +1,339 @@
+package dev.tickgate.cluster;
+
+import static dev.tickgate.sim.HelloBuilder.hello;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tickgate.client.MatchState;
+import dev.tickgate.protocol.EndReason;
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message.Leave;
+import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.sim.HelloBuilder;
+import dev.tickgate.sim.RawClient;
+import dev.tickgate.sim.SimNode;
+import dev.tickgate.sim.SimPlayer;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Three production nodes on a virtual clock, one fault at a time. */
+class FailoverTest {
+  private SimCluster cluster;
+
+  private void start(String profile) {
+    cluster = new SimCluster("profiles: {default: {" + profile + "}}", 1);
+  }
+
+  private void advance(Duration span) {
+    cluster.time.advance(span);
+  }
+
+  private SimCluster.Member otherThan(SimCluster.Member member) {
+    return cluster.members.stream()
+        .filter(other -> !other.equals(member))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Seats the players through a node that does not own the room. */
+  private List<RawClient> seat(String... players) {
+    SimCluster.Member owner =
+        cluster.ownerOf(cluster.members.get(0).join(hello(players[0])).match());
+    return Stream.of(players).map(player -> otherThan(owner).join(hello(player))).toList();
+  }
+
+  private SimCluster.Member crashOwnerOf(RawClient client) {
+    SimCluster.Member owner = cluster.ownerOf(client.match());
+    owner.crash(ofMillis(100));
+    advance(ofMillis(500));
+    return otherThan(owner);
+  }
+
+  private static HelloBuilder resume(RawClient client) {
+    return hello(client.welcome().player())
+        .match(client.match())
+        .fromFrame(client.frames().size())
+        .tailOf(client.frames());
+  }
+
+  @Test
+  void roomsSpreadAndANewNodeTakesItsShare() {
+    start("");
+    SimCluster.Member gone = cluster.members.get(2);
+    gone.crash(Duration.ZERO);
+    cluster.restart(gone);
+    advance(ofSeconds(2));
+
+    IntStream.range(0, 90)
+        .forEach(i -> cluster.members.get(0).join(hello("ann").room("room-" + i)));
+
+    assertThat(cluster.members).allSatisfy(member -> assertThat(member.rooms()).isBetween(20, 40));
+  }
+
+  @Test
+  void quickMatchWorksAcrossNodesAndAfterAFailover() {
+    start("maxPlayers: 3");
+    RawClient ann = cluster.members.get(0).join(hello("ann").room(""));
+    assertThat(cluster.members.get(1).join(hello("bob").room("")).match()).isEqualTo(ann.match());
+
+    assertThat(crashOwnerOf(ann).join(hello("cat").room("")).welcome().slot()).isEqualTo(2);
+  }
+
+  @Test
+  void waitingRoomGoesOnWithItsSeatsKeysAndSettings() {
+    start("maxPlayers: 3, tickRate: 25");
+    RawClient ann = seat("ann", "bob").get(0);
+    cluster.settings = SimNode.parse("");
+
+    SimCluster.Member survivor = crashOwnerOf(ann);
+
+    ann.assertRefused(ErrorCode.UNAVAILABLE);
+    survivor.join(hello("bob").key("another")).assertRefused(ErrorCode.SEAT_TAKEN);
+    RawClient again = survivor.join(resume(ann));
+    assertThat(again.welcome().tickRateMilliHz()).isEqualTo(25_000);
+    assertThat(again.last(Roster.class).seats())
+        .extracting(Seat::player)
+        .containsExactly("ann", "bob");
+  }
+
+  @Test
+  void runningMatchGoesOnFromTheNextFrameWithAllItsHistory() {
+    start("tickRate: 30");
+    List<RawClient> players = seat("ann", "bob");
+    players.forEach(player -> player.play(seq -> seq + "x".repeat(100)));
+    advance(ofSeconds(30));
+
+    SimCluster.Member survivor = crashOwnerOf(players.get(0));
+    List<RawClient> resumed =
+        players.stream()
+            .map(player -> survivor.join(resume(player)).play(seq -> seq + "x".repeat(100)))
+            .toList();
+    RawClient watcher = survivor.join(hello("eve").watching());
+    advance(ofSeconds(10));
+
+    assertThat(Encoder.encode(watcher.last(Start.class)))
+        .isEqualTo(Encoder.encode(players.get(0).last(Start.class)));
+    assertThat(watcher.frames())
+        .hasSizeGreaterThan(1190)
+        .startsWith(players.get(0).frames().toArray(Frame[]::new));
+    assertThat(resumed.get(0).frames().get(0).seq()).isEqualTo(players.get(0).frames().size());
+    assertThat(watcher.presence(1)).containsExactly("joined bob");
+    assertThat(
+            watcher.story(1).stream()
+                .skip(1)
+                .map(entry -> entry.replaceAll(".* |x", ""))
+                .limit(1100))
+        .isEqualTo(IntStream.range(0, 1100).mapToObj(String::valueOf).toList());
+  }
+
+  @Test
+  void thirtyMinuteMatchMovesWithAShortJournal() {
+    start("tickRate: 30, pacing: fixed, maxPlayers: 1");
+    RawClient ann = seat("ann").get(0).play(seq -> "x".repeat(100));
+    advance(ofMinutes(30));
+    assertThat(cluster.grid.tables.get(Grid.Table.JOURNALS).values())
+        .allSatisfy(
+            journal -> assertThat(((JournalEntry) journal).encode().length).isLessThan(20_000));
+
+    RawClient again = crashOwnerOf(ann).join(hello("ann").match(ann.match()));
+    advance(ofSeconds(5));
+
+    assertThat(ann.frames().size()).isGreaterThanOrEqualTo(54_000);
+    assertThat(again.frames().subList(0, ann.frames().size()).equals(ann.frames())).isTrue();
+  }
+
+  @Test
+  void inputsSentBeforeLeaveSurviveTheOwner() {
+    start("pacing: fixed");
+    List<RawClient> players = seat("ann", "bob");
+    players.get(0).play();
+    players.get(1).send(RawClient.inputOf(15, "gg"), new Leave());
+    advance(ofMillis(50));
+
+    RawClient ann = crashOwnerOf(players.get(0)).join(resume(players.get(0)));
+    advance(ofSeconds(2));
+
+    assertThat(ann.story(1)).containsExactly("15 gg", "15 left");
+  }
+
+  @Test
+  void playerWhoDoesNotFollowIsRecordedAsDisconnectedAndGetsAWholeWindow() {
+    start("pacing: fixed, reconnectWindow: 2s");
+    List<RawClient> players = seat("ann", "bob");
+    players.forEach(RawClient::play);
+    advance(ofSeconds(1));
+    SimCluster.Member owner = cluster.ownerOf(players.get(0).match());
+    owner.crash(ofSeconds(10));
+    advance(ofMillis(10_500));
+
+    RawClient ann = otherThan(owner).join(resume(players.get(0)));
+    advance(ofSeconds(4));
+    assertThat(ann.presence(1)).containsExactly("disconnected");
+    advance(ofSeconds(1));
+    assertThat(ann.presence(1)).containsExactly("disconnected", "lost");
+  }
+
+  @Test
+  void noTimerRunsWhileTheJournalIsStalled() {
+    start("pacing: fixed, reconnectWindow: 3s");
+    List<RawClient> players = seat("ann", "bob");
+    RawClient ann = players.get(0).play();
+    players.get(1).input(0).hangUp();
+    advance(ofMillis(500));
+
+    cluster.grid.stalled = true;
+    advance(ofSeconds(4));
+    cluster.grid.stalled = false;
+    advance(ofMillis(1500));
+
+    assertThat(ann.presence(1)).containsExactly("joined bob", "disconnected");
+    assertThat(ann.frames().size()).isLessThan(25);
+  }
+
+  @Test
+  void deposedOwnerThatKeepsRunningEmitsNothingMore() {
+    start("pacing: fixed");
+    String match = seat("ann", "bob").get(0).match();
+    SimCluster.Member owner = cluster.ownerOf(match);
+    List<RawClient> onOwner =
+        Stream.of("ann", "bob").map(name -> owner.join(hello(name)).play(seq -> "old")).toList();
+    advance(ofSeconds(1));
+
+    owner.depose(ofMinutes(1));
+    advance(ofSeconds(1));
+    RawClient ann = otherThan(owner).join(hello("ann").match(match)).play(seq -> "new");
+    advance(ofSeconds(2));
+
+    onOwner.get(0).assertRefused(ErrorCode.UNAVAILABLE);
+    assertThat(ann.frames())
+        .startsWith(onOwner.get(0).frames().toArray(Frame[]::new))
+        .hasSizeGreaterThan(25);
+  }
+
+  @Test
+  void nodeInAMinorityIsNotReadyAndServesAgainOnceItIsBack() {
+    start("");
+    SimCluster.Member lonely = cluster.members.get(0);
+    RawClient ann = lonely.join(hello("ann"));
+
+    lonely.isolate(ofSeconds(5));
+    advance(ofSeconds(1));
+    ann.assertRefused(ErrorCode.UNAVAILABLE);
+    assertThat(lonely.join(resume(ann)).assertRefused(ErrorCode.UNAVAILABLE)).contains("majority");
+    assertThat(lonely.parts.door.unreadyBecause()).isPresent();
+    assertThat(lonely.rooms()).isZero();
+
+    advance(ofSeconds(5));
+    assertThat(lonely.join(resume(ann)).match()).isEqualTo(ann.match());
+  }
+
+  @Test
+  void sdkFollowsADrainWithoutAGapOrAChangeOfState() {
+    start("tickRate: 30");
+    List<SimPlayer> players =
+        Stream.of("ann", "bob")
+            .map(
+                name ->
+                    new SimPlayer(cluster.time, cluster::dial, SimPlayer.optionsFor(hello(name)), 1)
+                        .ready())
+            .toList();
+    advance(ofSeconds(2));
+
+    for (int round = 0; round < 3; round++) {
+      SimCluster.Member owner = cluster.ownerOf(players.get(0).core.welcome().match());
+      players.get(0).command("round " + round);
+      owner.drain();
+      advance(ofSeconds(5));
+      cluster.restart(owner);
+      advance(ofSeconds(2));
+    }
+
+    assertThat(players.get(1).commandsOf(players.get(0).core.welcome().slot()))
+        .containsExactly("round 0", "round 1", "round 2");
+    assertThat(players)
+        .allSatisfy(player -> assertThat(player.states()).doesNotContain(MatchState.RECONNECTING));
+    assertThat(players.get(0).frames.stream().skip(1).flatMap(frame -> frame.entries().stream()))
+        .allMatch(Entry::isInput);
+  }
+
+  @Test
+  void matchWithoutItsJournalIsUnavailableForAWhileAndThenGoneForAReason() {
+    start("");
+    RawClient ann = seat("ann", "bob").get(0);
+    String journal =
+        Owner.decode((byte[]) cluster.grid.tables.get(Grid.Table.MATCHES).get(ann.match()))
+            .journal();
+    cluster.grid.tables.get(Grid.Table.JOURNALS).remove(journal);
+    SimCluster.Member survivor = crashOwnerOf(ann);
+
+    RawClient early = survivor.join(resume(ann));
+    advance(ofSeconds(11));
+
+    early.assertRefused(ErrorCode.UNAVAILABLE);
+    assertThat(survivor.join(resume(ann)).assertRefused(ErrorCode.MATCH_GONE))
+        .contains("more nodes failed at once than there are backups");
+    assertThat(survivor.join(hello("ann")).match()).isNotEqualTo(ann.match());
+  }
+
+  @Test
+  void matchWithoutOneOfItsChunksEnds() {
+    start("");
+    List<RawClient> players = seat("ann", "bob");
+    players.forEach(player -> player.play(seq -> "x".repeat(1000)));
+    advance(ofSeconds(20));
+    assertThat(cluster.grid.tables.get(Grid.Table.CHUNKS).remove(players.get(0).match() + "/0"))
+        .isNotNull();
+
+    SimCluster.Member survivor = crashOwnerOf(players.get(0));
+    RawClient ann = survivor.join(resume(players.get(0)).tailOf(List.of()));
+    advance(ofSeconds(2));
+
+    ann.assertEnded(EndReason.SERVER_FAULT);
+    survivor.join(hello("eve").match(ann.match()).watching()).assertRefused(ErrorCode.FRAMES_GONE);
+  }
+
+  @Test
+  void lostBusMessageCostsAResumeAndNoInput() {
+    start("pacing: fixed");
+    List<RawClient> players = seat("ann", "bob");
+    players.forEach(player -> player.input(0));
+    advance(ofMillis(50));
+
+    cluster.setFaultRates(0, 1);
+    players.get(0).input(5, "lost");
+    cluster.setFaultRates(0, 0);
+    advance(ofMillis(300));
+
+    players.get(0).assertRefused(ErrorCode.UNAVAILABLE);
+  }
+
+  @Test
+  void gridIsEmptyAgainAfterAllMatchesHaveEnded() {
+    start("endedMatchHold: 1s");
+    List<RawClient> players = seat("ann", "bob");
+    players.forEach(player -> player.play(seq -> "x".repeat(1000)));
+    cluster.members.get(0).join(hello("cat").room("")).hangUp();
+    advance(ofSeconds(5));
+    SimCluster.Member owner = cluster.ownerOf(players.get(0).match());
+    owner.crash(ofMillis(100));
+    advance(ofSeconds(1));
+    cluster.restart(owner);
+
+    advance(ofSeconds(90));
+
+    assertThat(cluster.tablesInUse()).isEmpty();
+    assertThat(cluster.grid.tables.get(Grid.Table.POOLS)).isEmpty();
+    assertThat(cluster.grid.tables.get(Grid.Table.JOURNALS)).hasSize(6);
+    assertThat(cluster.grid.tables.get(Grid.Table.NODES)).hasSize(3);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tickgate.sim;
+
+import dev.tickgate.auth.Tickets;
+import dev.tickgate.bus.Addresses;
+import dev.tickgate.bus.Batch;
+import dev.tickgate.bus.Links;
+import dev.tickgate.bus.Loop;
+import dev.tickgate.bus.Mailbox;
+import dev.tickgate.bus.Router;
+import dev.tickgate.config.Settings;
+import dev.tickgate.gateway.Door;
+import dev.tickgate.gateway.Gateway;
+import dev.tickgate.gateway.GatewayServices;
+import dev.tickgate.host.Capacity;
+import dev.tickgate.host.Host;
+import dev.tickgate.host.HostMetrics;
+import dev.tickgate.host.HostServices;
+import dev.tickgate.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The production hosts and gateways of one node, two of each, on whatever loops and store they are
+ * given.
+ */
+public final class SimHosts {
+  public static final int LOOPS = 2;
+
+  public final MeterRegistry meters = new SimpleMeterRegistry();
+  public final List<Host> hosts = new ArrayList<>();
+  public final List<Gateway> gateways = new ArrayList<>();
+  public final Map<String, VirtualLoop> loops = new LinkedHashMap<>();
+  public final Tickets tickets;
+  public final Door door;
+  public final Capacity capacity;
+
+  private final String name;
+  private final VirtualTime time;
+  private final Map<String, Mailbox<?>> mailboxes = new HashMap<>();
+  private final Map<String, Links<?>> links = new LinkedHashMap<>();
+  private final BiConsumer<String, byte[]> toOtherNode;
+  private int connections;
+
+  public SimHosts(
+      String name,
+      VirtualTime time,
+      Supplier<Settings> settings,
+      Store store,
+      Supplier<List<String>> openHosts,
+      BiConsumer<String, byte[]> toOtherNode,
+      SplittableRandom random) {
+    this.name = name;
+    this.time = time;
+    this.toOtherNode = toOtherNode;
+    Settings.Limits limits = settings.get().limits();
+    tickets = new Tickets(settings.get().auth(), time::instant);
+    door = new Door(limits.maxConnections(), meters);
+    capacity = new Capacity(limits);
+    HostServices hostServices =
+        new HostServices(settings, store, capacity, new HostMetrics(meters, capacity));
+    Router router = new Router(store, openHosts, profile -> settings.get().seatsOf(profile));
+    for (int i = 0; i < LOOPS; i++) {
+      hosts.add(
+          onLoop(Addresses.host(name, i), loop -> new Host(loop, hostServices, random.split())));
+      gateways.add(
+          onLoop(
+              Addresses.gateway(name, i),
+              loop ->
+                  new Gateway(
+                      loop,
+                      new GatewayServices(limits, tickets, router, door, 4 << 20),
+                      random.split())));
+    }
+  }
+
+  public VirtualLoop hostLoop(int index) {
+    return loops.get(Addresses.host(name, index));
+  }
+
+  /** Opens a connection, on each gateway in turn. */
+  public Pipe openPipe() {
+    int index = connections++ % LOOPS;
+    return new Pipe(time, loops.get(Addresses.gateway(name, index)), gateways.get(index));
+  }
+
+  public void onEnvelope(String address, byte[] envelope) {
+    loops.get(address).execute(() -> links.get(address).onEnvelope(envelope));
+  }
+
+  public void onNodeLeft(String node) {
+    links.forEach((address, own) -> loops.get(address).execute(() -> own.onNodeLeft(node)));
+  }
+
+  public void onEachGateway(Consumer<Gateway> action) {
+    IntStream.range(0, LOOPS)
+        .forEach(
+            i ->
+                loops
+                    .get(Addresses.gateway(name, i))
+                    .execute(() -> action.accept(gateways.get(i))));
+  }
+
+  public double meter(String meter, String... tags) {
+    return meters.get(meter).tags(tags).meter().measure().iterator().next().getValue();
+  }
+
+  private <M extends Mailbox<?>> M onLoop(String address, Function<Loop, M> create) {
+    VirtualLoop loop =
+        new VirtualLoop(
+            time,
+            address,
+            (to, batch) -> {
+              if (Addresses.onSameNode(address, to)) {
+                loops.get(to).execute(() -> deliver(mailboxes.get(to), batch));
+              } else {
+                links.get(address).send(to, batch);
+              }
+            });
+    M mailbox = create.apply(loop);
+    loops.put(address, loop);
+    mailboxes.put(address, mailbox);
+    links.put(address, new Links<>(loop, toOtherNode, (Mailbox<?>) mailbox));
+    return mailbox;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T> void deliver(Mailbox<T> mailbox, Batch<?> batch) {
+    mailbox.receive((Batch<T>) batch);
+  }
+}
