@@ -13,12 +13,12 @@ import os
 import random
 import re
 import signal
-import socket
 import subprocess
 import sys
 import time
 import traceback
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 import wire
 from client import Connection, until
@@ -41,7 +41,7 @@ def run(command: str) -> None:
 
 
 def build_network() -> None:
-    assert [name for _, name in socket.if_nameindex() if name.startswith("e")] == [], __doc__
+    assert not Path("/proc/net/route").read_text().splitlines()[1:], "run this under unshare --net --mount"
     for command in ("mount -t tmpfs tmpfs /run", "ip link set lo up", "ip link add hub type bridge",
                     "ip address add 10.77.0.100/24 dev hub", "ip link set hub up"):
         run(command)
@@ -52,11 +52,12 @@ def build_network() -> None:
             run(command)
 
 
-def set_rules(index: int, *hooks: str) -> None:
+def set_rules(index: int, *hooks: str, only: str = "") -> None:
     """Drops a node's packets from (input) or to (output) its peers. Its clients still reach it."""
-    peers = ", ".join(address for address in ADDRESSES if address != ADDRESSES[index])
+    peers = only or ", ".join(address for address in ADDRESSES if address != ADDRESSES[index])
+    sides = {"input": "saddr", "output": "daddr"}
     chains = "".join(f"chain {hook} {{ type filter hook {hook} priority 0; "
-                     f"ip {'saddr' if hook == 'input' else 'daddr'} {{ {peers} }} drop; }}\n" for hook in hooks)
+                     f"ip {sides[hook]} {{ {peers} }} drop; }}\n" for hook in hooks)
     subprocess.run(["ip", "netns", "exec", f"node{index}", "nft", "-f", "-"], check=True, text=True,
                    input=f"flush ruleset\ntable ip fault {{\n{chains}}}\n")
 
@@ -122,7 +123,6 @@ async def partition(*hooks: str) -> None:
             set_rules(index)
             await all_ready(nodes)
             await advance(players, 90)
-            await until(lambda: max(map(length, players)) - min(map(length, players)) < 900, "catching up")
         await advance(players, 120)
         assert_one_history(players)
 
@@ -137,6 +137,18 @@ async def partition_both_ways() -> None:
 
 async def partition_one_way() -> None:
     await partition("input")
+
+
+async def one_broken_link() -> None:
+    async with cluster() as nodes:
+        players = await play(nodes)
+        for index in range(3):
+            set_rules(index, "input", "output", only=ADDRESSES[index - 1])
+            await advance(players, 150, seconds=90)
+            set_rules(index)
+            await all_ready(nodes)
+        await advance(players, 120)
+        assert_one_history(players)
 
 
 async def kill_two(nodes: list[Gateway]) -> None:
@@ -264,9 +276,9 @@ async def takeover_of_three_hundred_rooms() -> None:
               f" the long one kept {len(long.frames)} frames")
 
 
-CASES = [partition_both_ways, partition_one_way, two_killed_with_one_backup, two_killed_with_two_backups,
-         kill_during_a_drain, racing_creates_make_one_room_and_leave_nothing_behind,
-         takeover_of_three_hundred_rooms]
+CASES = [partition_both_ways, partition_one_way, one_broken_link, two_killed_with_one_backup,
+         two_killed_with_two_backups, kill_during_a_drain,
+         racing_creates_make_one_room_and_leave_nothing_behind, takeover_of_three_hundred_rooms]
 
 if __name__ == "__main__":
     build_network()

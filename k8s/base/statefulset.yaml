@@ -8,8 +8,6 @@ spec:
   serviceName: tickgate-cluster
   # In order, the first pod would wait for ever for a majority.
   podManagementPolicy: Parallel
-  # Time for a new pod to take its share of the backups before the next one goes.
-  minReadySeconds: 15
   updateStrategy:
     type: RollingUpdate
   template:
@@ -27,6 +25,7 @@ spec:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: DoNotSchedule
+          nodeTaintsPolicy: Honor
           labelSelector:
             matchLabels: {app.kubernetes.io/name: tickgate}
         - topologyKey: topology.kubernetes.io/zone
@@ -66,6 +65,9 @@ spec:
             failureThreshold: 4
           readinessProbe:
             httpGet: {path: /health/ready, port: admin}
+            # Time to take its share of the data before a rollout stops the next pod.
+            # A parallel StatefulSet does not wait for minReadySeconds.
+            initialDelaySeconds: 30
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 2

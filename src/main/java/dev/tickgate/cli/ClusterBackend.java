@@ -27,9 +27,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A member of a cluster. When it stops, its rooms and its clients go on elsewhere. */
 final class ClusterBackend implements Backend {
+  private static final Logger LOG = LoggerFactory.getLogger(ClusterBackend.class);
   // Together under 25 s, which fits Kubernetes' default grace period.
   private static final Duration HAND_OVER = ofSeconds(5);
   private static final Duration MOVE_CLIENTS = ofSeconds(3);
@@ -61,6 +64,7 @@ final class ClusterBackend implements Backend {
     } catch (RuntimeException e) {
       throw Node.failure("join the cluster from " + where + " (cluster.port)", e);
     }
+    vertx.exceptionHandler(ClusterBackend::onUnhandled);
     InstantSource clock = InstantSource.system();
     this.services =
         new ClusterServices(
@@ -118,6 +122,13 @@ final class ClusterBackend implements Backend {
                 left -> loops.forEach(loop -> loop.onNodeLeft(left))));
     clusterNode = started;
     member.onChange(started::wake);
+    member.onDeath(
+        () -> {
+          LOG.error(
+              "The cluster member has stopped and cannot start again; exiting, to be restarted");
+          Logging.flush();
+          Runtime.getRuntime().halt(1);
+        });
     started.wake();
   }
 
@@ -144,6 +155,13 @@ final class ClusterBackend implements Backend {
             member::leave, task -> new Thread(task, "tickgate-leave").start()),
         LEAVE,
         "move this node's data to the others");
+  }
+
+  /** Vert.x throws this for every message that was queued for a node when its connection broke. */
+  private static void onUnhandled(Throwable failure) {
+    if (!"Promise already completed".equals(failure.getMessage())) {
+      LOG.error("Unhandled exception", failure);
+    }
   }
 
   private void onReadiness(Parts parts, Optional<String> unready) {

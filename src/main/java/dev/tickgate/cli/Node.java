@@ -135,7 +135,7 @@ public final class Node implements AutoCloseable {
         .forEach(meters -> meters.bindTo(registry));
     VertxLoop.registerCodec(vertx);
     Store store = backend.store();
-    Capacity capacity = new Capacity(initial.limits());
+    Capacity capacity = new Capacity(initial);
     HostServices hostServices =
         new HostServices(settings, store, capacity, new HostMetrics(registry, capacity));
     // Vert.x hands out event loops in turn, so each run of deployments covers every loop once.

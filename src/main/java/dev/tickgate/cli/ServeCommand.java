@@ -1,10 +1,14 @@
 package dev.tickgate.cli;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.gateway.GatewayVerticle;
 import java.io.PrintWriter;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -22,8 +26,24 @@ final class ServeCommand extends SettingsCommand {
     }
     Logging.setLevel(settings.get().logLevel());
     settings.get().warnings().forEach(LOG::warn);
-    Node node = Node.start(settings);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "tickgate-stop"));
+    // Before the start: a member that has joined holds data, and must not just vanish.
+    CompletableFuture<Optional<Node>> started = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    started
+                        .completeOnTimeout(Optional.empty(), 10, SECONDS)
+                        .join()
+                        .ifPresent(ServeCommand::stop),
+                "tickgate-stop"));
+    Node node;
+    try {
+      node = Node.start(settings);
+      started.complete(Optional.of(node));
+    } finally {
+      started.complete(Optional.empty());
+    }
     Settings.Listen bound = node.bound();
     PrintWriter out = out();
     out.println("Tickgate " + Main.version() + " is listening");

@@ -13,6 +13,7 @@ import dev.tickgate.store.Tenant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,8 @@ final class GridJournal implements Journal {
 
   private final Set<String> adopting = new HashSet<>();
   private final Set<String> toAudit = new LinkedHashSet<>();
+  // Each holds one of the node's places for a room until it is answered.
+  private final Map<String, CompletableFuture<Boolean>> openClaims = new LinkedHashMap<>();
   private boolean auditing;
 
   GridJournal(String id, Loop loop, Tenant tenant, ClusterServices services, Runnable onDeposed) {
@@ -62,11 +65,13 @@ final class GridJournal implements Journal {
   void release(boolean planned) {
     persistence.stop();
     tenant.release(planned);
+    List.copyOf(openClaims.values()).forEach(claim -> claim.complete(false));
   }
 
   @Override
   public CompletableFuture<Boolean> claim(String room, String match) {
     CompletableFuture<Boolean> won = new CompletableFuture<>();
+    openClaims.put(match, won);
     byte[] name = GridStore.nameEntry(match);
     // The owner first, so that whoever finds the name finds a host behind it.
     edit(
@@ -82,6 +87,7 @@ final class GridJournal implements Journal {
                   if (!Arrays.equals(holder, name)) {
                     bury(match);
                   }
+                  openClaims.remove(match);
                   won.complete(Arrays.equals(holder, name));
                 }));
     return won;

@@ -16,7 +16,7 @@ final class Persistence {
   private static final Logger LOG = LoggerFactory.getLogger(Persistence.class);
   // Hazelcast itself takes up to a second to report a backup that does not answer.
   private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(50);
-  private static final long MAX_PAUSE_NANOS = MILLISECONDS.toNanos(200);
+  private static final long MAX_PAUSE_NANOS = MILLISECONDS.toNanos(100);
   private static final int MAX_OPEN_CALLS = 4;
 
   private final Loop loop;

@@ -71,8 +71,8 @@ final class Schema {
   }
 
   private static Settings.Limits limits(Section in, Settings.Cluster cluster) {
-    // A node also holds backups, and a share of a lost node's copies on top.
-    int copies = cluster.isOn() ? cluster.backups() + 2 : 1;
+    // A node also holds its share of the backups.
+    int copies = cluster.isOn() ? cluster.backups() + 1 : 1;
     return new Settings.Limits(
         in.duration("helloTimeout", ofSeconds(5), "10ms", "24h"),
         in.duration("idleTimeout", ofSeconds(15), "100ms", "24h"),

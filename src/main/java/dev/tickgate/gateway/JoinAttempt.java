@@ -79,7 +79,7 @@ final class JoinAttempt {
 
   void retry() {
     askedHost = null;
-    long pauseMillis = Math.min(MAX_RETRY_PAUSE_MILLIS, 5L * tries++);
+    long pauseMillis = Math.min(MAX_RETRY_PAUSE_MILLIS, 3L * tries++);
     gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::begin);
   }
 

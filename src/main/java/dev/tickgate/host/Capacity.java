@@ -22,6 +22,7 @@ public final class Capacity {
 
   private final int maxRooms;
   private final long maxHistoryBytes;
+  private final long newRoomsBelowBytes;
   private final AtomicInteger liveRooms = new AtomicInteger();
   private final AtomicLong liveBytes = new AtomicLong();
   private final AtomicLong endedBytes = new AtomicLong();
@@ -31,7 +32,11 @@ public final class Capacity {
       new ConcurrentSkipListMap<>();
   private final AtomicBoolean evicting = new AtomicBoolean();
 
-  public Capacity(Settings.Limits limits) {
+  public Capacity(Settings settings) {
+    Settings.Limits limits = settings.limits();
+    // In a cluster, the other half is for the rooms of a node that goes.
+    this.newRoomsBelowBytes =
+        limits.maxHistoryBytes() / 100 * (settings.cluster().isOn() ? 50 : 90);
     this.maxRooms = limits.maxRooms();
     this.maxHistoryBytes = limits.maxHistoryBytes();
   }
@@ -42,7 +47,7 @@ public final class Capacity {
 
   /** Takes one of the node's places for a room, or says why there is none. */
   Optional<Refusal> reserveRoom() {
-    if (liveBytes.get() >= maxHistoryBytes / 10 * 9) {
+    if (liveBytes.get() >= newRoomsBelowBytes) {
       return Optional.of(
           Refusal.of(
               ErrorCode.UNAVAILABLE,

@@ -63,8 +63,9 @@ final class Admission {
     Verdict verdict =
         hello.spectator() ? judgeSpectator(hello) : judgePlayer(hello, hasTicket, phase);
     if (!(verdict instanceof Refuse) && hello.fromFrame() > head) {
+      // A client that offers proof of frames that we lack has another history.
       return refuse(
-          ErrorCode.BAD_REQUEST,
+          hello.tail().count() > 0 ? ErrorCode.HISTORY_DIFFERS : ErrorCode.BAD_REQUEST,
           "fromFrame is " + hello.fromFrame() + ", but the match has only " + head + " frames");
     }
     return verdict;

@@ -191,9 +191,9 @@ class FailoverTest {
     players.get(1).input(0).hangUp();
     advance(ofMillis(500));
 
-    cluster.grid.stalled = true;
+    cluster.grid.stalledEdits = true;
     advance(ofSeconds(4));
-    cluster.grid.stalled = false;
+    cluster.grid.stalledEdits = false;
     advance(ofMillis(1500));
 
     assertThat(ann.presence(1)).containsExactly("joined bob", "disconnected");
@@ -235,6 +235,20 @@ class FailoverTest {
 
     advance(ofSeconds(5));
     assertThat(lonely.join(resume(ann)).match()).isEqualTo(ann.match());
+  }
+
+  @Test
+  void claimThatATermCutsShortGivesItsPlaceBack() {
+    cluster = new SimCluster("limits: {maxRooms: 1}", 1);
+    cluster.grid.stalledEdits = true;
+    IntStream.range(0, 20)
+        .forEach(i -> cluster.members.get(0).join(hello("ann").room("early" + i)));
+    cluster.members.forEach(member -> member.isolate(ofSeconds(4)));
+    advance(ofSeconds(3));
+    cluster.grid.stalledEdits = false;
+    advance(ofSeconds(15));
+
+    assertThat(cluster.members.get(0).join(hello("ann")).welcome().slot()).isZero();
   }
 
   @Test

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 final class SimGrid {
   final Map<Grid.Table, Map<String, Object>> tables = new EnumMap<>(Grid.Table.class);
   double faultRate;
-  boolean stalled;
+  boolean stalledEdits;
 
   private final VirtualTime time;
   private final SplittableRandom random;
@@ -51,6 +51,9 @@ final class SimGrid {
 
       @Override
       public CompletableFuture<byte[]> edit(Table table, String key, Edit edit) {
+        if (stalledEdits) {
+          return CompletableFuture.failedFuture(new TimeoutException());
+        }
         WireWriter bytes = new WireWriter();
         edit.writeTo(bytes);
         return call(
@@ -115,7 +118,7 @@ final class SimGrid {
 
   private <T> CompletableFuture<T> call(Supplier<T> action) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    int fault = stalled ? 0 : random.nextDouble() < faultRate ? random.nextInt(4) : -1;
+    int fault = random.nextDouble() < faultRate ? random.nextInt(4) : -1;
     if (fault == 0 || fault == 1) {
       time.after(
           ofMillis(250 + random.nextInt(1000)),
@@ -132,7 +135,9 @@ final class SimGrid {
           });
     }
     if (fault == 3) {
-      time.after(ofMillis(random.nextInt(400)), action::get);
+      // A repeat whose answer nobody waits for.
+      time.after(
+          ofMillis(random.nextInt(400)), () -> new CompletableFuture<T>().complete(action.get()));
     }
     return result;
   }

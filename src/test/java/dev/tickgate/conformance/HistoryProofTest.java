@@ -43,6 +43,7 @@ class HistoryProofTest {
   void otherHistoryIsRefusedAndReplacesNobody() {
     node.join(resume(300, List.of(Frame.of(298), ann.frames().get(299))))
         .assertRefused(ErrorCode.HISTORY_DIFFERS);
+    node.join(resume(301, List.of(Frame.of(300)))).assertRefused(ErrorCode.HISTORY_DIFFERS);
     node.join(resume(1, ann.frames().subList(0, 2))).assertRefused(ErrorCode.BAD_REQUEST);
 
     assertThat(ann.closed).isFalse();

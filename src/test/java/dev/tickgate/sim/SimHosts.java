@@ -66,7 +66,7 @@ public final class SimHosts {
     Settings.Limits limits = settings.get().limits();
     tickets = new Tickets(settings.get().auth(), time::instant);
     door = new Door(limits.maxConnections(), meters);
-    capacity = new Capacity(limits);
+    capacity = new Capacity(settings.get());
     HostServices hostServices =
         new HostServices(settings, store, capacity, new HostMetrics(meters, capacity));
     Router router = new Router(store, openHosts, profile -> settings.get().seatsOf(profile));

@@ -211,6 +211,7 @@ final class Uplink {
       roundTripNanos += sampleNanos < 0 ? 0 : (sampleNanos - roundTripNanos) / 4;
     } else if (message instanceof Move move) {
       if (attempt == null) {
+        resetBackoffIfStable(nowNanos);
         open(mayFollow(move.url()) ? move.url() : options.url(), nowNanos);
       }
     } else if (!(message instanceof Welcome)) {
@@ -254,7 +255,7 @@ final class Uplink {
     if (wasCurrent) {
       current = null;
       giveUpNanos = nowNanos + patienceNanos;
-      failures = nowNanos - welcomedNanos >= STABLE_NANOS ? 0 : failures;
+      resetBackoffIfStable(nowNanos);
     } else {
       attempt = null;
       if (link.hasSentHello()
@@ -271,6 +272,12 @@ final class Uplink {
     }
     if (wasCurrent) {
       hooks.onLost().accept(abruptly);
+    }
+  }
+
+  private void resetBackoffIfStable(long nowNanos) {
+    if (nowNanos - welcomedNanos >= STABLE_NANOS) {
+      failures = 0;
     }
   }
 

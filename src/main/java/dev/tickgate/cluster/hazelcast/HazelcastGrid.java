@@ -111,7 +111,7 @@ final class HazelcastGrid implements Grid {
 
   private boolean hasShrunk() {
     Set<Member> members = hazelcast.getCluster().getMembers();
-    Set<Member> known = confirmed.get();
+    Set<Member> known = requireNonNull(confirmed.get());
     if (known.isEmpty() || !members.containsAll(known)) {
       return true;
     }

@@ -5,6 +5,7 @@ import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.core.EntryEvent;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent;
 import com.hazelcast.map.listener.EntryAddedListener;
 import com.hazelcast.map.listener.EntryUpdatedListener;
 import dev.tickgate.cluster.Grid;
@@ -25,6 +26,7 @@ public final class HazelcastMember {
   private final ServerSocket busPort;
   private final HazelcastInstance hazelcast;
   private final HazelcastGrid grid;
+  private volatile boolean leaving;
 
   /** Joins the others, or starts alone if it finds none. Blocks for a few seconds. */
   public HazelcastMember(Settings.Cluster settings) throws IOException {
@@ -82,6 +84,18 @@ public final class HazelcastMember {
     grid.map(Grid.Table.NODES).addEntryListener(changes, false);
   }
 
+  /** Calls back if Hazelcast stops by itself, as it does when it fails to rejoin after a split. */
+  public void onDeath(Runnable listener) {
+    hazelcast
+        .getLifecycleService()
+        .addLifecycleListener(
+            event -> {
+              if (event.getState() == LifecycleEvent.LifecycleState.SHUTDOWN && !leaving) {
+                listener.run();
+              }
+            });
+  }
+
   /** Returns the entries of a table that this member holds the first copy of, or NaN. Blocks. */
   public double localSize(Grid.Table table) {
     return grid.localKeys(table)
@@ -91,6 +105,7 @@ public final class HazelcastMember {
 
   /** Leaves once this member's data has all its backups elsewhere. Blocks. */
   public void leave() {
+    leaving = true;
     hazelcast.shutdown();
   }
 

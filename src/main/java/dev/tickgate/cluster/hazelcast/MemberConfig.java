@@ -100,9 +100,15 @@ final class MemberConfig {
     set.accept("socket.connect.timeout.seconds", 2);
     // Fewer partitions move sooner, and these are enough for a dozen nodes. All members must agree.
     set.accept("partition.count", 61);
+    // A partition takes no commit while it moves, and ten that move at once each take ten times as
+    // long.
+    set.accept("partition.max.parallel.migrations", 1);
     // Notice a dead member at once, and a silent one after three seconds.
     set.accept("heartbeat.interval.seconds", 1);
     set.accept("max.no.heartbeat.seconds", 3);
+    // Otherwise two members that have lost only each other both stay, and their commits never
+    // finish.
+    set.accept("partial.member.disconnection.resolution.heartbeat.count", 2);
     set.accept("connection.monitor.interval", 10);
     set.accept("connection.monitor.max.faults", 1);
     set.accept("invocation.retry.pause.millis", 50);

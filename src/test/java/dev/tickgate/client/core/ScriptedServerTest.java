@@ -198,6 +198,24 @@ class ScriptedServerTest implements Network {
   }
 
   @Test
+  void backoffOfAnOldOutageDoesNotSlowAMove() {
+    connect("tcp://a:1");
+    for (int link = 1; link <= 6; link++) {
+      core.onClosed(link, "refused", nowNanos);
+      advance(ofSeconds(1));
+    }
+    core.onOpened(7, nowNanos);
+    admit(7, 0);
+    advance(ofMillis(2500));
+
+    receive(7, new Move(""));
+    core.onClosed(8, "refused", nowNanos);
+    advance(ofMillis(50));
+
+    assertThat(urls).hasSize(9);
+  }
+
+  @Test
   void fallsBackToItsFirstAddressWhenAMoveFails() {
     connect("tcp://a:1");
     admit(1, 0);
