@@ -119,7 +119,11 @@ final class ClusterBackend implements Backend {
                     .map(verticle -> new ClusterNode.LocalHost(verticle.loop(), verticle.host()))
                     .toList(),
                 unready -> onReadiness(parts, unready),
-                left -> loops.forEach(loop -> loop.onNodeLeft(left))));
+                left -> loops.forEach(loop -> loop.onNodeLeft(left)),
+                host ->
+                    parts
+                        .gateways()
+                        .forEach(verticle -> verticle.tell(gateway -> gateway.greet(host)))));
     clusterNode = started;
     member.onChange(started::wake);
     member.onDeath(

@@ -1,13 +1,26 @@
 package dev.tickgate.cli;
 
 import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
 
 import dev.tickgate.bench.Bench;
 import dev.tickgate.bench.BenchPlan;
 import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
+import dev.tickgate.config.SettingsReader;
 import dev.tickgate.gateway.GatewayVerticle;
+import dev.tickgate.host.Capacity;
+import dev.tickgate.host.HostMetrics;
+import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Ticket;
+import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.room.ConnectionId;
+import dev.tickgate.room.Room;
+import dev.tickgate.room.RoomSpec;
+import dev.tickgate.room.RoomStats;
+import dev.tickgate.store.CheckpointCodec;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
@@ -18,7 +31,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Plays a moment of a match on a private node, so that this process has loaded the code before a
- * drain hands it running rooms. On a cold JVM, that loading is most of the pause that players see.
+ * drain hands it running rooms. On a cold JVM, that loading adds to the pause that players see.
  */
 final class Rehearsal {
   private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
@@ -41,6 +54,7 @@ final class Rehearsal {
   static void run() throws InterruptedException {
     Logging.setLevel(Settings.LogLevel.ERROR);
     try (Node node = Node.start(new LiveSettings(null, SETTINGS))) {
+      restoreARoom(SettingsReader.read(null, SETTINGS));
       Settings.Listen at = node.bound();
       List<String> urls =
           List.of(
@@ -55,6 +69,37 @@ final class Rehearsal {
     } catch (SettingsException | CommandFailure e) {
       // Some systems have only one loopback address. The node then starts cold.
       LOG.debug("No rehearsal: {}", e.getMessage());
+    }
+  }
+
+  /** A single node never does this, and a successor does it while players wait. */
+  private static void restoreARoom(Settings settings) {
+    RoomStats stats = new HostMetrics(new SimpleMeterRegistry(), new Capacity(settings));
+    Room room =
+        new Room(
+            new RoomSpec(
+                "",
+                "",
+                false,
+                0,
+                requireNonNull(settings.profiles().get(Wire.DEFAULT_PROFILE)),
+                settings.limits().perRoom()),
+            stats,
+            0);
+    for (int move = 0; move < 2; move++) {
+      for (String player : List.of("a", "b")) {
+        Hello hello =
+            new Hello("", "", player, false, new byte[Wire.MIN_KEY_BYTES], "", "", 0, new byte[0]);
+        room.join(new ConnectionId(player, 0), hello, new Ticket.NotRequired(), 0);
+      }
+      room.advance(0);
+      room =
+          Room.restore(
+              CheckpointCodec.checkpoint(
+                  CheckpointCodec.encode(requireNonNull(room.takeCheckpoint()))),
+              CheckpointCodec.progress(CheckpointCodec.encode(room.progress())),
+              stats,
+              0);
     }
   }
 }

@@ -43,6 +43,7 @@ public final class ClusterNode {
    *
    * @param onReadiness takes why no player can be seated, or nothing once they can
    * @param onNodeLeft takes the bus name of a node that is no longer a member
+   * @param onNewHost takes the address of a host that has begun to take rooms
    */
   public record Wiring(
       String node,
@@ -50,7 +51,8 @@ public final class ClusterNode {
       int backups,
       List<LocalHost> hosts,
       Consumer<Optional<String>> onReadiness,
-      Consumer<String> onNodeLeft) {}
+      Consumer<String> onNodeLeft,
+      Consumer<String> onNewHost) {}
 
   private final Loop loop;
   private final ClusterServices services;
@@ -286,7 +288,11 @@ public final class ClusterNode {
             && nowNanos - majorityBackNanos >= SETTLE_NANOS
             && (statuses.keySet().containsAll(members) || nowNanos - changedNanos >= SETTLE_NANOS);
     View view = new View(members, statuses, settled);
+    List<String> knownHosts = services.store().openHosts();
     services.store().setView(view);
+    services.store().openHosts().stream()
+        .filter(host -> !knownHosts.contains(host))
+        .forEach(wiring.onNewHost());
     return view;
   }
 

@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.config.Settings;
-import dev.tickgate.config.Values;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.Encoder;
@@ -37,7 +36,6 @@ import org.slf4j.LoggerFactory;
 /** One client's connection, from before its HELLO until its socket is closed. */
 public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-  private static final byte[] PING = Encoder.encode(new Ping(new byte[0]));
   private static final long LINGER_AFTER_ERROR_NANOS = SECONDS.toNanos(5);
   private static final long MOVE_PATIENCE_NANOS = SECONDS.toNanos(1);
   private static final Refusal ROOM_MOVED =
@@ -65,14 +63,13 @@ public final class Connection {
   private final Settings.Limits limits;
   private final Outbox outbox;
   private final RateLimit rateLimit;
+  private final Liveness liveness;
   private MessageSplitter splitter = new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES);
   private State state = State.GREETING;
   private @Nullable Transport counted;
   private @Nullable JoinAttempt attempt;
   private @Nullable Reader reader;
   private long deadlineNanos;
-  private long heardNanos;
-  private long pingedNanos;
   private int discardedBytes;
   private boolean awaitsTurn;
   private boolean advisedToMove;
@@ -83,6 +80,7 @@ public final class Connection {
     this.socket = socket;
     this.limits = gateway.services.limits();
     this.outbox = new Outbox(socket, gateway.loop, this::askForTurn);
+    this.liveness = new Liveness(limits.idleTimeoutNanos(), outbox);
     this.rateLimit = new RateLimit(new Buckets(gateway.loop), limits);
     this.deadlineNanos = gateway.loop.nowNanos() + limits.helloTimeoutNanos();
   }
@@ -96,7 +94,7 @@ public final class Connection {
   }
 
   public void onBytes(byte[] bytes) {
-    heardNanos = gateway.loop.nowNanos();
+    liveness.onHeard(gateway.loop.nowNanos());
     if (!isListening()) {
       discard(bytes.length);
       return;
@@ -196,7 +194,7 @@ public final class Connection {
     JoinAttempt answered = requireNonNull(attempt);
     attempt = null;
     state = State.JOINED;
-    heardNanos = gateway.loop.nowNanos();
+    liveness.onHeard(gateway.loop.nowNanos());
     rateLimit.allowInputs(welcome);
     outbox.add(welcome);
     if (start != null) {
@@ -279,11 +277,13 @@ public final class Connection {
     switch (state) {
       case GREETING -> {
         if (nowNanos >= deadlineNanos) {
-          timeOut("no HELLO came within", limits.helloTimeoutNanos(), "helloTimeout");
+          refuseNow(
+              Liveness.timedOut(
+                  "no HELLO came within", limits.helloTimeoutNanos(), "helloTimeout"));
         }
       }
       case JOINING -> requireNonNull(attempt).checkDeadline(nowNanos);
-      case JOINED, LEAVING -> checkLiveness(nowNanos);
+      case JOINED, LEAVING -> liveness.check(nowNanos).ifPresent(this::refuseNow);
       case MOVING -> {
         if (nowNanos >= deadlineNanos) {
           refuseNow(ROOM_MOVED);
@@ -296,25 +296,6 @@ public final class Connection {
       }
       case CLOSED -> {}
     }
-  }
-
-  private void checkLiveness(long nowNanos) {
-    long idleNanos = limits.idleTimeoutNanos();
-    if (nowNanos - heardNanos >= idleNanos) {
-      timeOut("nothing came from the client for", idleNanos, "idleTimeout");
-    } else if (nowNanos - outbox.stuckSinceNanos() >= idleNanos) {
-      timeOut("the client has read nothing for", idleNanos, "idleTimeout");
-    } else if (nowNanos - Math.max(heardNanos, pingedNanos) >= idleNanos / 3) {
-      pingedNanos = nowNanos;
-      outbox.add(PING);
-    }
-  }
-
-  private void timeOut(String what, long spanNanos, String setting) {
-    refuseNow(
-        Refusal.of(
-            ErrorCode.TIMED_OUT,
-            what + " " + Values.formatDuration(spanNanos) + " (limits." + setting + ")"));
   }
 
   private void onMessage(Message message, int size) {

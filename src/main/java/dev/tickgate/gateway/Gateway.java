@@ -10,8 +10,11 @@ import dev.tickgate.bus.Mailbox;
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Ticket;
+import dev.tickgate.protocol.wire.Wire;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -79,6 +82,14 @@ public final class Gateway implements Mailbox<ToGateway> {
   @Override
   public void onPeerLost(String host) {
     forEachConnection(connection -> connection.onHostGone(host, false));
+  }
+
+  /** Opens the way to a host before a takeover needs it, by asking for a match that none has. */
+  public void greet(String host) {
+    Hello hello =
+        new Hello("", "", "", true, new byte[Wire.MIN_KEY_BYTES], "", "-", 0, new byte[0]);
+    // No connection has the number 0, so the answer goes nowhere.
+    post(host, new ToHost.Join(0, hello, new Ticket.NotRequired(), "", false));
   }
 
   /** Advises every client to resume on another node. */

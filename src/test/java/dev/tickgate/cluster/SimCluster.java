@@ -65,7 +65,8 @@ public final class SimCluster {
                           i -> new ClusterNode.LocalHost(parts.hostLoop(i), parts.hosts.get(i)))
                       .toList(),
                   unready -> unready.ifPresentOrElse(this::close, parts.door::open),
-                  parts::onNodeLeft));
+                  parts::onNodeLeft,
+                  host -> parts.onEachGateway(gateway -> gateway.greet(host))));
     }
 
     public RawClient join(HelloBuilder hello) {
