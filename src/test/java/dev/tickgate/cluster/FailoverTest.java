@@ -24,6 +24,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 
 /** Three production nodes on a virtual clock, one fault at a time. */
@@ -251,9 +253,9 @@ class FailoverTest {
     assertThat(cluster.members.get(0).join(hello("ann")).welcome().slot()).isZero();
   }
 
-  @Test
-  void sdkFollowsADrainWithoutAGapOrAChangeOfState() {
-    start("tickRate: 30");
+  @RepeatedTest(25)
+  void sdkFollowsADrainWithoutAGapOrAChangeOfState(RepetitionInfo run) {
+    cluster = new SimCluster("profiles: {default: {tickRate: 30}}", run.getCurrentRepetition());
     List<SimPlayer> players =
         Stream.of("ann", "bob")
             .map(
@@ -275,7 +277,11 @@ class FailoverTest {
     assertThat(players.get(1).commandsOf(players.get(0).core.welcome().slot()))
         .containsExactly("round 0", "round 1", "round 2");
     assertThat(players)
-        .allSatisfy(player -> assertThat(player.states()).doesNotContain(MatchState.RECONNECTING));
+        .allSatisfy(
+            player ->
+                assertThat(player.states())
+                    .as("after %d connections", player.openedUrls.size())
+                    .doesNotContain(MatchState.RECONNECTING));
     assertThat(players.get(0).frames.stream().skip(1).flatMap(frame -> frame.entries().stream()))
         .allMatch(Entry::isInput);
   }

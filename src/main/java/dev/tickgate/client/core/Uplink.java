@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Uplink {
   private static final long FIRST_BACKOFF_NANOS = MILLISECONDS.toNanos(50);
   private static final long MAX_BACKOFF_NANOS = SECONDS.toNanos(1);
+  private static final int QUICK_TRIES_TO_MOVE = 20;
   // A connection that lasted this long was a good one, and backoff starts afresh after it.
   private static final long STABLE_NANOS = SECONDS.toNanos(2);
   private static final long MAX_EXTRA_PATIENCE_SECONDS = 8;
@@ -265,8 +266,12 @@ final class Uplink {
       }
     }
     if (attempt == null) {
+      // During a MOVE, a load balancer may pick the leaving node again and again, and time is
+      // short.
+      int doublings = current == null ? failures : Math.max(0, failures - QUICK_TRIES_TO_MOVE);
+      failures++;
       long backoffNanos =
-          Math.min(MAX_BACKOFF_NANOS, FIRST_BACKOFF_NANOS << Math.min(failures++, 10));
+          Math.min(MAX_BACKOFF_NANOS, FIRST_BACKOFF_NANOS << Math.min(doublings, 10));
       // Spread out, so that a node's clients do not all come back in the same instant.
       retryNanos = nowNanos + backoffNanos / 2 + random.nextLong(backoffNanos / 2);
     }
