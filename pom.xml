@@ -169,6 +169,19 @@
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
       </resource>
+      <!-- Served as they are, so that running the gateway needs no Node. -->
+      <resource>
+        <directory>demo</directory>
+        <targetPath>web/demo</targetPath>
+      </resource>
+      <resource>
+        <directory>sdk/js/src</directory>
+        <targetPath>web/demo/sdk</targetPath>
+      </resource>
+      <resource>
+        <directory>console</directory>
+        <targetPath>web/console</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

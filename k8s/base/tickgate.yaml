@@ -1,5 +1,7 @@
 listen:
   host: 0.0.0.0
+demo:
+  enabled: false
 cluster:
   discovery: kubernetes
   service: tickgate-cluster

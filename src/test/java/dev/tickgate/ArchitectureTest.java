@@ -32,7 +32,8 @@ class ArchitectureTest {
     "store, room",
     "bus, store",
     "host, room store bus config",
-    "gateway, bus auth config",
+    "web, ''",
+    "gateway, bus auth config web",
     "cluster, room store bus config",
     "admin, config",
     "bench, client"

@@ -11,6 +11,7 @@ import dev.tickgate.bus.VertxLoop;
 import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
 import dev.tickgate.gateway.Door;
+import dev.tickgate.gateway.Edge;
 import dev.tickgate.gateway.GatewayServices;
 import dev.tickgate.gateway.GatewayVerticle;
 import dev.tickgate.host.Capacity;
@@ -18,6 +19,7 @@ import dev.tickgate.host.HostMetrics;
 import dev.tickgate.host.HostServices;
 import dev.tickgate.host.RoomVerticle;
 import dev.tickgate.store.Store;
+import dev.tickgate.web.Site;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -165,11 +167,14 @@ public final class Node implements AutoCloseable {
 
   private void listen(GatewayServices services) throws CommandFailure {
     Settings.Listen wanted = settings.get().listen();
+    Edge edge =
+        new Edge(settings.get().origins(), settings.get().demo() ? Site.load("demo") : Site.EMPTY);
     int tcpPort = 0;
     int httpPort = 0;
     for (int loop = 0; loop < eventLoops; loop++) {
       GatewayVerticle gateway =
-          new GatewayVerticle(Addresses.gateway(backend.node(), loop), services, unguessable());
+          new GatewayVerticle(
+              Addresses.gateway(backend.node(), loop), services, edge, unguessable());
       gateways.add(gateway);
       complete(vertx.deployVerticle(gateway), "start a gateway verticle");
       tcpPort =

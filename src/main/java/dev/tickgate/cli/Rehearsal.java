@@ -46,6 +46,8 @@ final class Rehearsal {
           "0",
           "TICKGATE_LISTEN_ADMIN_PORT",
           "0",
+          "TICKGATE_DEMO_ENABLED",
+          "false",
           "TICKGATE_PROFILES_DEFAULT_TICK_RATE",
           "60");
 

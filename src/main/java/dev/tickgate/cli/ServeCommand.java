@@ -56,6 +56,9 @@ final class ServeCommand extends SettingsCommand {
         "  Admin      http://"
             + authority(bound.host(), bound.adminPort())
             + " (/health/live, /health/ready, /metrics)");
+    if (settings.get().demo()) {
+      out.println("  Demo       http://" + authority(bound.host(), bound.httpPort()) + "/");
+    }
     out.println("  Profiles   " + String.join(", ", settings.get().profiles().keySet()));
     out.println(
         "  Tickets    " + (settings.get().auth().requiresTickets() ? "required" : "not required"));

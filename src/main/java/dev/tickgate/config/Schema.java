@@ -2,25 +2,12 @@ package dev.tickgate.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.tickgate.protocol.Pacing;
-import dev.tickgate.protocol.wire.Wire;
-import dev.tickgate.room.Profile;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Every key, with its default and its range. */
@@ -31,6 +18,7 @@ final class Schema {
 
   static Settings settings(Section root) {
     Settings.Listen listen = read(root, "listen", Schema::listen);
+    boolean demo = read(root, "demo", section -> section.get("enabled", true, Values::bool));
     Settings.Auth auth = read(root, "auth", section -> auth(section, listen));
     Settings.Cluster cluster = read(root, "cluster", section -> cluster(section, listen));
     Settings settings =
@@ -39,14 +27,19 @@ final class Schema {
             read(root, "limits", section -> limits(section, cluster)),
             auth,
             cluster,
+            read(
+                root,
+                "websocket",
+                section -> new Origins(section.list("allowedOrigins", Origins::parse))),
+            demo,
             read(root, "log", section -> section.choice("level", Settings.LogLevel.INFO)),
-            profiles(root.section("profiles")),
+            ProfileSchema.profiles(root.section("profiles"), demo),
             warnings(auth, cluster));
     root.reportUnknownKeys();
     return settings;
   }
 
-  private static <T> T read(Section parent, String key, Function<Section, T> reader) {
+  static <T> T read(Section parent, String key, Function<Section, T> reader) {
     Section section = parent.section(key);
     T value = reader.apply(section);
     section.reportUnknownKeys();
@@ -148,54 +141,6 @@ final class Schema {
       throw new BadValue("is not of the form host:port");
     }
     return text;
-  }
-
-  private static Map<String, Profile> profiles(Section in) {
-    Set<String> names = new LinkedHashSet<>(List.of(Wire.DEFAULT_PROFILE));
-    names.addAll(in.keys());
-    Map<String, Profile> profiles = new LinkedHashMap<>();
-    for (String name : names) {
-      Optional<String> fault = name.isEmpty() ? Optional.of("is empty") : Wire.nameFault(name);
-      fault.ifPresent(cause -> in.problem(name, "a profile's name " + cause));
-      profiles.put(name, read(in, name, section -> profile(name, section)));
-    }
-    return Collections.unmodifiableMap(profiles);
-  }
-
-  private static Profile profile(String name, Section in) {
-    int maxPlayers = in.integer("maxPlayers", 2, 1, 64);
-    int minPlayers = in.integer("minPlayers", maxPlayers, 1, 64);
-    if (minPlayers > maxPlayers) {
-      in.problem(
-          "minPlayers",
-          "is " + minPlayers + ", which is more than maxPlayers (" + maxPlayers + ")");
-    }
-    return new Profile(
-        name,
-        maxPlayers,
-        minPlayers,
-        in.get("dropIn", false, Values::bool),
-        in.get(
-            "tickRate",
-            10_000,
-            text ->
-                Values.decimal(text, 1, 120)
-                    .movePointRight(3)
-                    .setScale(0, RoundingMode.HALF_UP)
-                    .intValue(),
-            milliHz -> BigDecimal.valueOf(milliHz, 3).stripTrailingZeros().toPlainString()),
-        in.choice("pacing", Pacing.STRICT),
-        in.durationOrNever("inputTimeout", ofMillis(500)),
-        in.durationOrNever("stallBudget", ofSeconds(5)),
-        in.duration("lateInputWindow", ofSeconds(5), "0s", "10m"),
-        in.duration("maxInputLead", ofSeconds(2), "0s", "10m"),
-        (int) in.size("maxInputBytes", 1024, "1", "16384"),
-        in.duration("fillTimeout", ofSeconds(10), "0s", "24h"),
-        in.duration("waitTimeout", ofMinutes(10), "10ms", "24h"),
-        in.duration("waitingSeatHold", ofSeconds(10), "0s", "24h"),
-        in.duration("startTimeout", ofSeconds(30), "0s", "24h"),
-        in.duration("reconnectWindow", ofSeconds(60), "0s", "24h"),
-        in.duration("endedMatchHold", ofSeconds(60), "0s", "24h"));
   }
 
   /** Resolves once, here, so that what is checked is what is bound. */

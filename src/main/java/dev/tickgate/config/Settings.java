@@ -12,6 +12,8 @@ public record Settings(
     Limits limits,
     Auth auth,
     Cluster cluster,
+    Origins origins,
+    boolean demo,
     LogLevel logLevel,
     Map<String, Profile> profiles,
     List<String> warnings) {
@@ -76,7 +78,8 @@ public record Settings(
   }
 
   public Settings withProfiles(Map<String, Profile> newProfiles) {
-    return new Settings(listen, limits, auth, cluster, logLevel, newProfiles, warnings);
+    return new Settings(
+        listen, limits, auth, cluster, origins, demo, logLevel, newProfiles, warnings);
   }
 
   public OptionalInt seatsOf(String profile) {
@@ -85,6 +88,7 @@ public record Settings(
   }
 
   Settings withWarnings(List<String> all) {
-    return new Settings(listen, limits, auth, cluster, logLevel, profiles, List.copyOf(all));
+    return new Settings(
+        listen, limits, auth, cluster, origins, demo, logLevel, profiles, List.copyOf(all));
   }
 }

@@ -35,11 +35,14 @@ public final class GatewayVerticle extends VerticleBase {
   private final String address;
   private final GatewayServices services;
   private final RandomGenerator random;
+  private final Edge edge;
   private final Map<HttpConnection, Long> upgradeTimers = new HashMap<>();
   private @Nullable VertxLoop loop;
   private @Nullable Gateway gateway;
 
-  public GatewayVerticle(String address, GatewayServices services, RandomGenerator random) {
+  public GatewayVerticle(
+      String address, GatewayServices services, Edge edge, RandomGenerator random) {
+    this.edge = edge;
     this.address = address;
     this.services = services;
     this.random = random;
@@ -124,9 +127,13 @@ public final class GatewayVerticle extends VerticleBase {
   private void onRequest(HttpServerRequest request) {
     request.exceptionHandler(failure -> {});
     if (!WEBSOCKET_PATH.equals(request.path())) {
-      answer(request, 404, "Tickgate's WebSocket is at " + WEBSOCKET_PATH);
+      if (!edge.demo().serve(request)) {
+        answer(request, 404, "Tickgate's WebSocket is at " + WEBSOCKET_PATH);
+      }
     } else if (!request.canUpgradeToWebSocket()) {
       answer(request, 426, "This address takes only WebSocket connections");
+    } else if (!edge.origins().allow(request.getHeader("Origin"))) {
+      answer(request, 403, "Pages of this origin may not connect (websocket.allowedOrigins)");
     } else {
       request
           .toWebSocket()

@@ -47,10 +47,10 @@ class SettingsTest {
   }
 
   @Test
-  void exampleHasItsThreeProfiles() throws Exception {
+  void exampleHasItsThreeProfilesAndTheDemos() throws Exception {
     assertThat(SettingsReader.read(Path.of("config/tickgate.yaml"), Map.of()).profiles().values())
         .extracting(p -> p.tickRateMilliHz() + " " + p.pacing())
-        .containsExactly("10000 STRICT", "30000 FIXED", "60000 FIXED");
+        .containsExactly("10000 STRICT", "30000 FIXED", "60000 FIXED", "30000 STRICT");
   }
 
   @ParameterizedTest

@@ -1,0 +1,89 @@
+package dev.tickgate.config;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.tickgate.protocol.Pacing;
+import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.room.Profile;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The keys of a profile, and the profiles that exist without being named. */
+final class ProfileSchema {
+  private static final String DEMO = "demo";
+
+  /** The defaults in which the demo's profile differs from all others. */
+  private record Preset(
+      int maxPlayers,
+      boolean startsAlone,
+      int tickRate,
+      Duration inputTimeout,
+      Duration reconnectWindow) {}
+
+  private static final Preset USUAL = new Preset(2, false, 10, ofMillis(500), ofSeconds(60));
+  private static final Preset FOR_DEMO = new Preset(8, true, 30, ofMillis(200), ofSeconds(20));
+
+  private ProfileSchema() {}
+
+  static Map<String, Profile> profiles(Section in, boolean demo) {
+    Set<String> names = new LinkedHashSet<>(List.of(Wire.DEFAULT_PROFILE));
+    names.addAll(in.keys());
+    if (demo) {
+      names.add(DEMO);
+    }
+    Map<String, Profile> profiles = new LinkedHashMap<>();
+    for (String name : names) {
+      Optional<String> fault = name.isEmpty() ? Optional.of("is empty") : Wire.nameFault(name);
+      fault.ifPresent(cause -> in.problem(name, "a profile's name " + cause));
+      Preset preset = demo && name.equals(DEMO) ? FOR_DEMO : USUAL;
+      profiles.put(name, Schema.read(in, name, section -> profile(name, section, preset)));
+    }
+    return Collections.unmodifiableMap(profiles);
+  }
+
+  private static Profile profile(String name, Section in, Preset preset) {
+    int maxPlayers = in.integer("maxPlayers", preset.maxPlayers(), 1, 64);
+    int minPlayers = in.integer("minPlayers", preset.startsAlone() ? 1 : maxPlayers, 1, 64);
+    if (minPlayers > maxPlayers) {
+      in.problem(
+          "minPlayers",
+          "is " + minPlayers + ", which is more than maxPlayers (" + maxPlayers + ")");
+    }
+    return new Profile(
+        name,
+        maxPlayers,
+        minPlayers,
+        in.get("dropIn", preset.startsAlone(), Values::bool),
+        in.get(
+            "tickRate",
+            preset.tickRate() * 1000,
+            text ->
+                Values.decimal(text, 1, 120)
+                    .movePointRight(3)
+                    .setScale(0, RoundingMode.HALF_UP)
+                    .intValue(),
+            milliHz -> BigDecimal.valueOf(milliHz, 3).stripTrailingZeros().toPlainString()),
+        in.choice("pacing", Pacing.STRICT),
+        in.durationOrNever("inputTimeout", preset.inputTimeout()),
+        in.durationOrNever("stallBudget", ofSeconds(5)),
+        in.duration("lateInputWindow", ofSeconds(5), "0s", "10m"),
+        in.duration("maxInputLead", ofSeconds(2), "0s", "10m"),
+        (int) in.size("maxInputBytes", 1024, "1", "16384"),
+        in.duration("fillTimeout", ofSeconds(preset.startsAlone() ? 0 : 10), "0s", "24h"),
+        in.duration("waitTimeout", ofMinutes(10), "10ms", "24h"),
+        in.duration("waitingSeatHold", ofSeconds(10), "0s", "24h"),
+        in.duration("startTimeout", ofSeconds(30), "0s", "24h"),
+        in.duration("reconnectWindow", preset.reconnectWindow(), "0s", "24h"),
+        in.duration("endedMatchHold", ofSeconds(60), "0s", "24h"));
+  }
+}

@@ -1,0 +1,7 @@
+package dev.tickgate.gateway;
+
+import dev.tickgate.config.Origins;
+import dev.tickgate.web.Site;
+
+/** How a node's ports meet the outside. */
+public record Edge(Origins origins, Site demo) {}
