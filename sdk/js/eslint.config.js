@@ -1,0 +1,45 @@
+// Paths are from the project's root, where `npm run lint` runs.
+import js from "@eslint/js";
+import globals from "globals";
+
+const hostGlobals = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+
+export default [
+  { ignores: ["sdk/js/types"] },
+  js.configs.recommended,
+  {
+    rules: {
+      curly: ["error", "multi-line"],
+      eqeqeq: "error",
+      "max-lines": ["error", 350],
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Players' text must stay text.",
+        })),
+      ],
+    },
+  },
+  {
+    // Mini-game hosts lack most of a browser, so the SDK gets no globals but those named here.
+    files: ["sdk/js/src/**"],
+    rules: { "no-restricted-globals": ["error", "BigInt"] },
+  },
+  {
+    files: ["sdk/js/src/*.js"],
+    languageOptions: { globals: hostGlobals("setTimeout", "clearTimeout", "console") },
+  },
+  {
+    files: ["sdk/js/src/core/**", "sdk/js/src/protocol/**", "demo/rules.js", "demo/state.js"],
+    rules: { "no-restricted-globals": ["error", "BigInt", "Date", "globalThis", "performance"] },
+  },
+  {
+    files: ["sdk/js/src/node/**", "sdk/js/test/**", "e2e/**", "examples/**"],
+    languageOptions: { globals: globals.nodeBuiltin },
+  },
+  { files: ["demo/**", "e2e/**"], languageOptions: { globals: globals.browser } },
+];

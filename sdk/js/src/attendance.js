@@ -1,0 +1,100 @@
+import { Driver } from "./driver.js";
+import { readOptions } from "./join-options.js";
+import { SeatKeeper } from "./seat-keeper.js";
+
+/** @import { ClientCore } from "./core/client-core.js" */
+/** @import { Hello } from "./protocol/messages.js" */
+
+/** One join from beginning to end: into the seat in storage if that still exists, or else afresh. */
+export class Attendance {
+  #options;
+  #keeper;
+  #driver;
+  #key;
+  #mayJoinAfresh;
+  #isReady = false;
+  #isSaved = false;
+  /** @type {{isMet: (core: ClientCore) => boolean, resolve: (value: void) => void}[]} */
+  #waits = [];
+
+  /** @param {string} url @param {import("./join-options.js").JoinOptions} options */
+  constructor(url, options) {
+    this.#options = readOptions(url, options);
+    this.#keeper = new SeatKeeper(this.#options.storage, this.#options.core);
+    const { hello } = this.#options.core;
+    const kept = this.#keeper.load();
+    // A state that the game has saved fits no other match.
+    this.#mayJoinAfresh = kept !== null && hello.fromFrame === 0;
+    this.#key = (kept ?? hello).key;
+    this.#driver = this.#start({ ...hello, ...kept });
+  }
+
+  get core() {
+    return this.#driver.core;
+  }
+
+  /** @returns {import("./saved-seat.js").SavedSeat} */
+  get seat() {
+    const { welcome, player, isSpectator } = this.core;
+    return { match: welcome?.match ?? "", player, spectator: isSpectator, key: this.#key };
+  }
+
+  /**
+   * @template T
+   * @param {(core: ClientCore, nowMs: number) => T} action
+   */
+  call(action) {
+    return this.#driver.call(action);
+  }
+
+  ready() {
+    this.#isReady = true;
+    this.call((core, nowMs) => core.ready(nowMs));
+  }
+
+  leave() {
+    this.#mayJoinAfresh = false;
+    this.#keeper.forget();
+    this.call((core, nowMs) => core.leave(nowMs));
+    return this.until((core) => core.isFinished);
+  }
+
+  /**
+   * The core's own timeouts and the server's bound this wait.
+   * @param {(core: ClientCore) => boolean} isMet
+   * @returns {Promise<void>}
+   */
+  until(isMet) {
+    return isMet(this.core) ? Promise.resolve() : new Promise((resolve) => this.#waits.push({ isMet, resolve }));
+  }
+
+  /** @param {Hello} hello */
+  #start(hello) {
+    // Before any answer: a reload in between would find the seat taken, under a key that is lost.
+    this.#keeper.save(hello);
+    return new Driver({ ...this.#options.core, hello }, this.#options.sockets, () => this.#onChange());
+  }
+
+  #onChange() {
+    const { welcome, failure, events } = this.core;
+    if (welcome && !this.#isSaved) {
+      this.#isSaved = true;
+      this.#mayJoinAfresh = false;
+      this.#keeper.save(this.seat);
+    }
+    if (this.#mayJoinAfresh && (failure?.code === "MATCH_GONE" || failure?.code === "UNAUTHORIZED")) {
+      this.#mayJoinAfresh = false;
+      this.#key = this.#options.core.hello.key;
+      this.#driver = this.#start(this.#options.core.hello);
+      if (this.#isReady) this.ready();
+      return;
+    }
+    // Without a code the server was not reached, and the seat may well be there still.
+    const isRefused = failure?.code && failure.code !== "REPLACED" && failure.code !== "UNAVAILABLE";
+    if (isRefused || events.state === "ENDED" || this.core.endReason === "NEVER_STARTED") this.#keeper.forget();
+    for (const wait of this.#waits.splice(0)) {
+      if (wait.isMet(this.core)) wait.resolve();
+      else this.#waits.push(wait);
+    }
+  }
+}

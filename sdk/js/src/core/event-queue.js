@@ -1,0 +1,74 @@
+import { Queue } from "./queue.js";
+
+/** @import { CoreEvent, MatchState } from "./types.js" */
+
+const MAX_EVENTS = 4096;
+const MAX_DROPS = 65_536;
+
+/** Events that wait for the game's next poll, however long that takes, within bounds. */
+export class EventQueue {
+  /** @type {Queue<CoreEvent>} */
+  #events = new Queue();
+  /** @type {MatchState} */
+  #announced = "CONNECTING";
+  /** @type {MatchState} */
+  #delivered = "CONNECTING";
+  #startDelivered = false;
+  #drops = 0;
+
+  /** The state as far as the game has been told. */
+  get state() {
+    return this.#delivered;
+  }
+
+  /** No dropped command is ever forgotten, so the game must stop sending or start polling. */
+  get isFullOfDrops() {
+    return this.#drops >= MAX_DROPS;
+  }
+
+  get hasDeliveredStart() {
+    return this.#startDelivered;
+  }
+
+  /** @param {CoreEvent} event */
+  add(event) {
+    if (event.type === "dropped") {
+      this.#drops++;
+    } else if (this.#events.size - this.#drops === MAX_EVENTS) {
+      // Of thousands of rosters and changes of state, the game can do without the first.
+      this.#events.removeFirst((old) => old.type !== "dropped");
+    }
+    this.#events.add(event);
+  }
+
+  /** @param {MatchState} state */
+  announce(state) {
+    if (state !== this.#announced && this.#announced !== "CLOSED") {
+      this.#announced = state;
+      this.add({ type: "state", state });
+    }
+  }
+
+  /** The game has closed the match itself, and so needs no poll to know it. */
+  close() {
+    if (this.#delivered !== "ENDED" && this.#delivered !== "FAILED") {
+      this.announce("CLOSED");
+      this.#delivered = "CLOSED";
+    }
+  }
+
+  take() {
+    const event = this.#events.take();
+    if (event?.type === "dropped") this.#drops--;
+    if (event?.type === "state" && this.#delivered !== "CLOSED") {
+      this.#delivered = event.state;
+      if (event.state === "PLAYING") this.#startDelivered = true;
+    }
+    return event;
+  }
+
+  /** Takes the events up to the start of play, and drops them. */
+  skipLobby() {
+    while (this.#delivered !== "PLAYING" && this.#events.size > 0) this.take();
+  }
+}

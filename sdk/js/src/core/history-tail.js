@@ -1,0 +1,26 @@
+import { crc32 } from "../protocol/crc32.js";
+
+// A fork loses the last few commits at most, and the server reads this much for every resume.
+const MAX_FRAMES = 64;
+const MAX_BYTES = 64 << 10;
+
+/** The last frames as they came, by which a resume proves that it has the server's history. */
+export class HistoryTail {
+  /** @type {Uint8Array[]} */
+  #frames = [];
+  #bytes = 0;
+
+  /** @param {Uint8Array} frame */
+  add(frame) {
+    this.#frames.push(frame);
+    this.#bytes += frame.length;
+    while (this.#frames.length > MAX_FRAMES || (this.#bytes > MAX_BYTES && this.#frames.length > 1)) {
+      this.#bytes -= this.#frames[0].length;
+      this.#frames.shift();
+    }
+  }
+
+  proof() {
+    return { count: this.#frames.length, crc: crc32(this.#frames) };
+  }
+}

@@ -1,0 +1,33 @@
+/**
+ * First in, first out. An array's own `shift` copies a long array, which would make a catch-up quadratic.
+ * @template T
+ */
+export class Queue {
+  /** @type {T[]} */
+  #incoming = [];
+  /** @type {T[]} The oldest is last. */
+  #outgoing = [];
+
+  get size() {
+    return this.#incoming.length + this.#outgoing.length;
+  }
+
+  /** @param {T} item */
+  add(item) {
+    this.#incoming.push(item);
+  }
+
+  take() {
+    if (this.#outgoing.length === 0) [this.#outgoing, this.#incoming] = [this.#incoming.reverse(), this.#outgoing];
+    return this.#outgoing.pop();
+  }
+
+  /** @param {(item: T) => boolean} matches */
+  removeFirst(matches) {
+    this.#outgoing = this.#incoming.reverse().concat(this.#outgoing);
+    this.#incoming = [];
+    let index = this.#outgoing.length - 1;
+    while (index >= 0 && !matches(this.#outgoing[index])) index--;
+    if (index >= 0) this.#outgoing.splice(index, 1);
+  }
+}

@@ -1,0 +1,40 @@
+// What the parts of the core share. Times are milliseconds; Infinity is "never".
+
+/**
+ * Where a core connects, its first HELLO, and how it paces frames.
+ * @typedef {object} CoreOptions
+ * @property {string} url
+ * @property {import("../protocol/messages.js").Hello} hello
+ * @property {number} bufferFrames
+ * @property {number} maxFramesPerPoll
+ * @property {number} connectTimeoutMs
+ */
+
+/**
+ * A core's connections, which it numbers. No method may call back into the core before it returns.
+ * @typedef {object} Network
+ * @property {(url: string) => boolean} canOpen
+ * @property {(link: number, url: string) => void} open
+ * @property {(link: number, messages: Uint8Array) => void} send
+ * @property {(link: number) => void} close Called once for every link, whoever closed it.
+ */
+
+/**
+ * Why a match cannot go on. The code is null unless the server refused.
+ * @typedef {{code: import("../protocol/codes.js").ErrorCode | null, text: string}} Failure
+ */
+
+/**
+ * Where a match stands. ENDED and FAILED come only after the last frame; CLOSED is the game's own doing.
+ * @typedef {"CONNECTING" | "WAITING" | "PLAYING" | "RECONNECTING" | "ENDED" | "FAILED" | "CLOSED"} MatchState
+ */
+
+/**
+ * Something for the game to hear of at its next poll.
+ * @typedef {{type: "state", state: MatchState}
+ *   | {type: "roster", seats: import("../protocol/seat.js").Seat[]}
+ *   | {type: "dropped", command: Uint8Array}
+ *   | {type: "mismatch", message: import("../protocol/messages.js").HashMismatch}} CoreEvent
+ */
+
+export {};

@@ -1,0 +1,112 @@
+import { ClientCore } from "./core/client-core.js";
+import { startClock } from "./platform.js";
+
+/** @import { Socket, Sockets } from "./platform.js" */
+
+const MAX_TIMER_MS = 0x7fffffff;
+
+/**
+ * Gives a ClientCore its clock, its timer and its sockets. A hidden tab's timers may run a minute
+ * late while its sockets do not, so whatever is due is also done after each socket event.
+ */
+export class Driver {
+  #nowMs = startClock();
+  #sockets;
+  #onChange;
+  /** @type {Map<number, Socket>} */
+  #links = new Map();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #timerDueMs = Infinity;
+  #inCore = false;
+
+  /**
+   * @param {import("./core/types.js").CoreOptions} options
+   * @param {Sockets} sockets
+   * @param {() => void} onChange Runs after every call into the core.
+   */
+  constructor(options, sockets, onChange) {
+    this.#sockets = sockets;
+    this.#onChange = onChange;
+    /** @type {import("./core/types.js").Network} */
+    const network = {
+      canOpen: (url) => sockets.canOpen(url),
+      open: (link, url) => this.#open(link, url),
+      send: (link, messages) => this.#guard(link, () => this.#links.get(link)?.send(messages)),
+      close: (link) => {
+        this.#guard(link, () => this.#links.get(link)?.close());
+        this.#links.delete(link);
+      },
+    };
+    this.core = new ClientCore(options, network, Math.random, this.#nowMs());
+    this.#setTimer();
+  }
+
+  /**
+   * @template T
+   * @param {(core: ClientCore, nowMs: number) => T} action
+   */
+  call(action) {
+    this.#inCore = true;
+    try {
+      return action(this.core, this.#nowMs());
+    } finally {
+      this.#inCore = false;
+      this.#setTimer();
+      this.#onChange();
+    }
+  }
+
+  /** @param {number} link @param {string} url */
+  #open(link, url) {
+    this.#guard(link, () => {
+      const socket = this.#sockets.open(url, {
+        onOpen: () => this.#onEvent((nowMs) => this.core.onOpened(link, nowMs)),
+        onBytes: (bytes) => this.#onEvent((nowMs) => this.core.onBytes(link, bytes, nowMs)),
+        onClose: (cause) => this.#onEvent((nowMs) => this.core.onClosed(link, cause, nowMs)),
+      });
+      this.#links.set(link, socket);
+    });
+  }
+
+  /**
+   * A socket that throws is a connection that failed, and must not leave the core half way through a call.
+   * @param {number} link @param {() => void} useSocket
+   */
+  #guard(link, useSocket) {
+    try {
+      useSocket();
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      this.#onEvent((nowMs) => this.core.onClosed(link, cause, nowMs));
+    }
+  }
+
+  /** @param {(nowMs: number) => void} event */
+  #onEvent(event) {
+    if (this.#inCore) {
+      Promise.resolve().then(() => this.#onEvent(event));
+      return;
+    }
+    this.call((core, nowMs) => {
+      event(nowMs);
+      if (core.nextDeadlineMs <= nowMs) core.advance(nowMs);
+    });
+  }
+
+  /** An overdue timer is replaced as well: browsers slow chained timers far more than fresh ones. */
+  #setTimer() {
+    const dueMs = this.core.nextDeadlineMs;
+    const nowMs = this.#nowMs();
+    const isOverdue = this.#timerDueMs < nowMs && dueMs > nowMs;
+    if (dueMs >= this.#timerDueMs && dueMs !== Infinity && !isOverdue) return;
+    clearTimeout(this.#timer);
+    this.#timerDueMs = dueMs;
+    if (dueMs === Infinity) return;
+    const wake = () => {
+      this.#timerDueMs = Infinity;
+      this.call((core, atMs) => core.advance(atMs));
+    };
+    this.#timer = setTimeout(wake, Math.max(0, Math.min(MAX_TIMER_MS, Math.ceil(dueMs - nowMs))));
+  }
+}

@@ -1,0 +1,24 @@
+// The public API. It loads in a browser as it is; Node gets node/index.js, which adds its sockets.
+export { DeterminismCheck } from "./determinism-check.js";
+export { connect, join } from "./join.js";
+export { Match } from "./match.js";
+export { webSockets } from "./platform.js";
+export { Entry, Frame } from "./protocol/frame.js";
+export { SeededRandom } from "./seeded-random.js";
+export { StateHasher } from "./state-hasher.js";
+export { TickgateError } from "./tickgate-error.js";
+
+/** @typedef {import("./core/types.js").MatchState} MatchState */
+/** @typedef {import("./determinism-check.js").Divergence} Divergence */
+/** @typedef {import("./determinism-check.js").Simulation} Simulation */
+/** @typedef {import("./join-options.js").JoinOptions} JoinOptions */
+/** @typedef {import("./match.js").Desync} Desync */
+/** @typedef {import("./platform.js").SeatStorage} SeatStorage */
+/** @typedef {import("./platform.js").Socket} Socket */
+/** @typedef {import("./platform.js").SocketEvents} SocketEvents */
+/** @typedef {import("./platform.js").Sockets} Sockets */
+/** @typedef {import("./protocol/codes.js").EndReason} EndReason */
+/** @typedef {import("./protocol/codes.js").ErrorCode} ErrorCode */
+/** @typedef {import("./protocol/codes.js").LeftReason} LeftReason */
+/** @typedef {import("./protocol/codes.js").Pacing} Pacing */
+/** @typedef {import("./protocol/seat.js").Seat} Seat */

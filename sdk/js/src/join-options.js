@@ -1,0 +1,110 @@
+import { copyBytes } from "./bytes.js";
+import { secureRandomBytes, tabStorage, webSockets } from "./platform.js";
+import { MAX_PLAYER_DATA_BYTES, MAX_UINT, MIN_KEY_BYTES, nameFault } from "./protocol/wire.js";
+import { parseSeat } from "./saved-seat.js";
+
+/**
+ * Who joins, and where. Give one of `player`, `spectator`, `ticket` and `savedSeat`.
+ * @typedef {object} JoinOptions
+ * @property {string} [player] Plays under this name. Without a `room`, quick match finds one.
+ * @property {string} [spectator] Watches a `room` that exists, under this name.
+ * @property {string} [ticket] From your backend; it says who joins, where and in which role.
+ * @property {string} [savedSeat] Takes back the seat that `match.savedSeat` gave.
+ * @property {string} [room] The first player to name it makes it.
+ * @property {string} [profile] One of the server's, for a room that this join makes or quick match finds.
+ * @property {ArrayBufferView | ArrayBuffer} [data] What everyone sees in this seat: at most 1,024 bytes.
+ * @property {number} [fromFrame] Starts here instead of at 0, for a game that has saved its state.
+ * @property {number} [bufferFrames] Frames held back to smooth out jitter. The default is 2.
+ * @property {number} [maxFramesPerPoll] The most that one poll hands out. The default is 100.
+ * @property {number} [connectTimeoutMs] How long to try for the first answer. The default is 10,000.
+ * @property {import("./platform.js").Sockets} [sockets] Opens connections in place of the host's own.
+ * @property {import("./platform.js").SeatStorage | null} [storage] Keeps the seat across a reload. The
+ *   default is a browser's sessionStorage; null keeps none.
+ * @property {(count: number) => Uint8Array} [randomBytes] Draws the seat's key, which must be unguessable.
+ */
+
+const IDENTITIES = /** @type {const} */ (["player", "spectator", "ticket", "savedSeat"]);
+const NAMES = [
+  ...IDENTITIES,
+  ...["room", "profile", "data", "fromFrame", "bufferFrames", "maxFramesPerPoll", "connectTimeoutMs"],
+  ...["sockets", "storage", "randomBytes"],
+];
+
+/**
+ * Checks the options and fills in their defaults.
+ * @param {string} url
+ * @param {JoinOptions} options
+ */
+export function readOptions(url, options) {
+  const unknown = Object.keys(options ?? {}).find((name) => !NAMES.includes(name));
+  if (unknown) throw new TypeError(`there is no option '${unknown}'; there are ${NAMES.join(", ")}`);
+  if (IDENTITIES.filter((name) => options?.[name] !== undefined).length !== 1) {
+    throw new TypeError(`give exactly one of the options ${IDENTITIES.join(", ")}`);
+  }
+  const sockets = options.sockets ?? webSockets;
+  if (typeof url !== "string" || !sockets.canOpen(url)) {
+    throw new RangeError(`'${url}' is not an address such as ws://host:7701/ws or, in Node, tcp://host:7700`);
+  }
+  /** @type {import("./core/types.js").CoreOptions} */
+  const core = {
+    url,
+    hello: helloOf(options),
+    bufferFrames: integer("bufferFrames", options.bufferFrames ?? 2, 0, 600),
+    maxFramesPerPoll: integer("maxFramesPerPoll", options.maxFramesPerPoll ?? 100, 1, MAX_UINT),
+    connectTimeoutMs: integer("connectTimeoutMs", options.connectTimeoutMs ?? 10_000, 1, MAX_UINT),
+  };
+  const storage = options.storage === undefined ? tabStorage() : options.storage;
+  // A game that hands in its seat keeps it itself.
+  return { core, sockets, storage: options.savedSeat === undefined ? storage : null };
+}
+
+/**
+ * @param {JoinOptions} options
+ * @returns {import("./protocol/messages.js").Hello}
+ */
+function helloOf(options) {
+  const data = copyBytes("data", options.data ?? new Uint8Array(0));
+  if (data.length > MAX_PLAYER_DATA_BYTES) {
+    throw new RangeError(`data has ${data.length} bytes; the limit is ${MAX_PLAYER_DATA_BYTES}`);
+  }
+  return {
+    type: "HELLO",
+    room: checkedName("room", options.room),
+    profile: checkedName("profile", options.profile),
+    ticket: text("ticket", options.ticket).trim(),
+    fromFrame: integer("fromFrame", options.fromFrame ?? 0, 0, MAX_UINT),
+    data,
+    tail: { count: 0, crc: 0 },
+    ...(options.savedSeat === undefined ? newSeat(options) : parseSeat(text("savedSeat", options.savedSeat))),
+  };
+}
+
+/** @param {JoinOptions} options */
+function newSeat({ player, spectator, randomBytes = secureRandomBytes }) {
+  const key = copyBytes("what randomBytes returns", randomBytes(MIN_KEY_BYTES));
+  if (key.length !== MIN_KEY_BYTES) throw new RangeError(`randomBytes gave ${key.length} bytes, not ${MIN_KEY_BYTES}`);
+  const name = spectator === undefined ? checkedName("player", player) : checkedName("spectator", spectator);
+  return { match: "", player: name, spectator: spectator !== undefined, key };
+}
+
+/** @param {string} option @param {unknown} value */
+function text(option, value = "") {
+  if (typeof value !== "string") throw new TypeError(`${option} must be a string, not ${value}`);
+  return value;
+}
+
+/** @param {string} option @param {unknown} value */
+function checkedName(option, value) {
+  const name = text(option, value);
+  const fault = nameFault(name);
+  if (fault) throw new RangeError(`the ${option} name ${fault}`);
+  return name;
+}
+
+/** @param {string} option @param {number} value @param {number} min @param {number} max */
+function integer(option, value, min, max) {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new RangeError(`${option} must be a whole number from ${min} to ${max}, not ${value}`);
+  }
+  return value;
+}

@@ -1,0 +1,89 @@
+// What the SDK takes from its host unless it is given something else.
+
+/**
+ * Opens connections. Give your own for a host without WebSocket, or to shape traffic in a test.
+ * @typedef {object} Sockets
+ * @property {(url: string) => boolean} canOpen
+ * @property {(url: string, events: SocketEvents) => Socket} open
+ */
+
+/**
+ * @typedef {object} SocketEvents
+ * @property {() => void} onOpen
+ * @property {(bytes: Uint8Array) => void} onBytes
+ * @property {(cause: string) => void} onClose Also for a connection that never opened.
+ */
+
+/**
+ * @typedef {object} Socket
+ * @property {(bytes: Uint8Array) => void} send Each call is one WebSocket message.
+ * @property {() => void} close
+ */
+
+/**
+ * Where a seat is kept across a reload: the part of the Web Storage API that the SDK uses.
+ * @typedef {object} SeatStorage
+ * @property {(key: string) => string | null | undefined} getItem
+ * @property {(key: string, value: string) => void} setItem
+ * @property {(key: string) => void} removeItem
+ */
+
+/** Beyond this a connection counts as dead, and a resume sends again what matters. */
+export const MAX_UNSENT_BYTES = 4 << 20;
+export const NOT_TAKING_BYTES = "the server takes no more bytes";
+
+/** @type {Sockets} The host's own WebSocket. */
+export const webSockets = {
+  canOpen: (url) => /^wss?:\/\/[^\s/?#]+[^\s#]*$/.test(url),
+  open(url, events) {
+    if (!globalThis.WebSocket) throw new Error("this host has no WebSocket; give the option 'sockets'");
+    const socket = new globalThis.WebSocket(url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => events.onOpen();
+    socket.onclose = ({ code }) => events.onClose(`the WebSocket closed with code ${code}`);
+    socket.onmessage = ({ data }) => {
+      if (typeof data === "string") events.onClose("the server sent text, so it is no Tickgate");
+      else events.onBytes(new Uint8Array(data));
+    };
+    return {
+      send(bytes) {
+        if (socket.bufferedAmount > MAX_UNSENT_BYTES) events.onClose(NOT_TAKING_BYTES);
+        else if (socket.readyState === socket.OPEN) socket.send(bytes);
+      },
+      close: () => socket.close(),
+    };
+  },
+};
+
+/**
+ * @param {number} count
+ * @returns {Uint8Array}
+ */
+export function secureRandomBytes(count) {
+  // Math.random would not do: whoever guesses a seat's key can take the seat.
+  if (!globalThis.crypto?.getRandomValues) throw new Error("this host has no crypto; give the option 'randomBytes'");
+  return globalThis.crypto.getRandomValues(new Uint8Array(count));
+}
+
+/** @returns {SeatStorage | null} */
+export function tabStorage() {
+  try {
+    return globalThis.sessionStorage ?? null;
+  } catch {
+    // A sandboxed frame throws on the very look.
+    return null;
+  }
+}
+
+/** Returns a clock of milliseconds from 0 that never runs backwards, even where only Date exists. */
+export function startClock() {
+  const source = globalThis.performance ?? Date;
+  let lastMs = source.now();
+  let elapsedMs = 0;
+  return () => {
+    const nowMs = source.now();
+    elapsedMs += Math.max(0, nowMs - lastMs);
+    lastMs = nowMs;
+    return elapsedMs;
+  };
+}

@@ -1,0 +1,86 @@
+import { Entry } from "./frame.js";
+import { TYPES } from "./messages.js";
+import { decodeSeat } from "./seat.js";
+import { MAX_HASH_BYTES, MAX_PING_BYTES, WireError } from "./wire.js";
+import { WireReader } from "./wire-reader.js";
+
+/**
+ * Turns the bytes of one message from the server, without its length, into that message.
+ * @param {Uint8Array} body
+ * @returns {import("./messages.js").ServerMessage}
+ */
+export function decode(body) {
+  const from = new WireReader(body);
+  switch (from.u8("type")) {
+    case TYPES.FRAME:
+      return { type: "FRAME", seq: from.uint("seq"), entries: from.list("entries", () => entry(from)) };
+    case TYPES.WELCOME:
+      return welcome(from);
+    case TYPES.ROSTER:
+      return { type: "ROSTER", seats: seats(from) };
+    case TYPES.START:
+      return { type: "START", seed: from.bytes("seed", 8, 8), data: from.bytes("data"), seats: seats(from) };
+    case TYPES.TIMING:
+      return { type: "TIMING", head: from.uint("head"), marginMs: from.sint("marginMs") };
+    case TYPES.DESYNC:
+      return { type: "DESYNC", seq: from.uint("seq"), hashes: from.list("hashes", () => slotHash(from)) };
+    case TYPES.MOVE:
+      return { type: "MOVE", url: from.str("url") };
+    case TYPES.END:
+      return { type: "END", frames: from.uint("frames"), reason: from.u8("reason") };
+    case TYPES.ERROR:
+      return { type: "ERROR", code: from.uint("code"), retry: from.bool("retry"), text: from.str("text") };
+    case TYPES.PING:
+      return { type: "PING", data: from.bytes("data", 0, MAX_PING_BYTES) };
+    case TYPES.PONG:
+      return { type: "PONG", data: from.bytes("data", 0, MAX_PING_BYTES) };
+    default:
+      return { type: "unknown" };
+  }
+}
+
+/** @param {WireReader} from */
+function welcome(from) {
+  /** @type {import("./messages.js").Welcome} */
+  const message = {
+    type: "WELCOME",
+    match: from.str("match"),
+    room: from.str("room"),
+    slot: from.u8("slot"),
+    nextInput: from.uint("nextInput"),
+    head: from.uint("head"),
+    tickRateMilliHz: from.uint("tickRateMilliHz"),
+    pacing: from.bool("pacing") ? "FIXED" : "STRICT",
+    maxPlayers: from.u8("maxPlayers"),
+    maxInputBytes: from.uint("maxInputBytes"),
+    maxInputLead: from.uint("maxInputLead"),
+    lateWindow: from.uint("lateWindow"),
+    idleTimeoutMs: from.uint("idleTimeoutMs"),
+    reconnectWindowMs: from.uint("reconnectWindowMs"),
+    player: from.remaining > 0 ? from.str("player") : "",
+  };
+  if (message.tickRateMilliHz === 0) throw new WireError("'tickRateMilliHz' is 0");
+  return message;
+}
+
+/** @param {WireReader} from */
+function seats(from) {
+  return from.list("seats", () => decodeSeat(from.bytes("seat")));
+}
+
+/** @param {WireReader} from */
+function slotHash(from) {
+  return { slot: from.u8("slot"), hash: from.bytes("hash", 1, MAX_HASH_BYTES) };
+}
+
+/**
+ * Checks the bodies of known kinds here, so that reading one never throws in game code.
+ * @param {WireReader} from
+ */
+function entry(from) {
+  const read = new Entry(from.u8("kind"), from.u8("slot"), from.bytes("body"));
+  if (read.kind === Entry.LATE_INPUT) new WireReader(read.body).uint("seq");
+  if (read.kind === Entry.JOINED) decodeSeat(read.body);
+  if (read.kind === Entry.LEFT) new WireReader(read.body).u8("reason");
+  return read;
+}

@@ -1,0 +1,133 @@
+import { leftReasonOf } from "./codes.js";
+import { decodeSeat, encodeSeat } from "./seat.js";
+import { WireReader } from "./wire-reader.js";
+import { WireWriter } from "./wire-writer.js";
+
+/** One thing that happened in a frame. Later versions may add kinds: ignore those that you do not know. */
+export class Entry {
+  /** @readonly A command that was meant for this frame. */
+  static INPUT = 0;
+  /** @readonly A command that was meant for an earlier frame and came too late for it. */
+  static LATE_INPUT = 1;
+  /** @readonly A player took a seat. Frame 0 has one of these for every starting seat. */
+  static JOINED = 2;
+  /** @readonly A seat was given up for good. */
+  static LEFT = 3;
+  /** @readonly A player lost the connection and may come back. */
+  static DISCONNECTED = 4;
+  /** @readonly A player is back. */
+  static RECONNECTED = 5;
+  /** @readonly The slot of entries that the server itself puts in. */
+  static SERVER_SLOT = 255;
+
+  /**
+   * @param {number} kind One of the constants of this class, or a newer kind.
+   * @param {number} slot Whose entry this is, or SERVER_SLOT.
+   * @param {Uint8Array} body The bytes as they were on the wire.
+   */
+  constructor(kind, slot, body) {
+    /** @readonly */
+    this.kind = kind;
+    /** @readonly */
+    this.slot = slot;
+    /** @readonly */
+    this.body = body;
+  }
+
+  /** @param {number} slot @param {Uint8Array} payload */
+  static input(slot, payload) {
+    return new Entry(Entry.INPUT, slot, payload);
+  }
+
+  /** @param {number} slot @param {number} intendedSeq @param {Uint8Array} payload */
+  static lateInput(slot, intendedSeq, payload) {
+    return new Entry(Entry.LATE_INPUT, slot, new WireWriter().uint(intendedSeq).raw(payload).toBytes());
+  }
+
+  /** @param {import("./seat.js").Seat} seat */
+  static joined(seat) {
+    return new Entry(Entry.JOINED, seat.slot, encodeSeat(seat));
+  }
+
+  /** @param {number} slot @param {import("./codes.js").LeftReason} reason */
+  static left(slot, reason) {
+    let code = 0;
+    while (code < 0xff && leftReasonOf(code) !== reason) code++;
+    return new Entry(Entry.LEFT, slot, Uint8Array.of(code));
+  }
+
+  /** @param {number} slot */
+  static disconnected(slot) {
+    return new Entry(Entry.DISCONNECTED, slot, new Uint8Array(0));
+  }
+
+  /** @param {number} slot */
+  static reconnected(slot) {
+    return new Entry(Entry.RECONNECTED, slot, new Uint8Array(0));
+  }
+
+  /** Whether this holds a command. Most games treat late ones like any other. */
+  get isInput() {
+    return this.kind === Entry.INPUT || this.kind === Entry.LATE_INPUT;
+  }
+
+  /**
+   * A copy of the command of an INPUT or LATE_INPUT, as the player sent it.
+   * @returns {Uint8Array}
+   */
+  get payload() {
+    if (this.kind === Entry.INPUT) return new Uint8Array(this.body);
+    const reader = new WireReader(this.#bodyOf(Entry.LATE_INPUT, "payload"));
+    reader.uint("seq");
+    return reader.rest();
+  }
+
+  /** The frame that a LATE_INPUT was meant for. */
+  get intendedSeq() {
+    return new WireReader(this.#bodyOf(Entry.LATE_INPUT, "intendedSeq")).uint("seq");
+  }
+
+  /** The seat of a JOINED. */
+  get seat() {
+    return decodeSeat(this.#bodyOf(Entry.JOINED, "seat"));
+  }
+
+  /** The reason of a LEFT. */
+  get leftReason() {
+    return leftReasonOf(new WireReader(this.#bodyOf(Entry.LEFT, "leftReason")).u8("reason"));
+  }
+
+  /** @param {number} expectedKind @param {string} field */
+  #bodyOf(expectedKind, field) {
+    if (this.kind !== expectedKind) throw new Error(`an entry of kind ${this.kind} has no ${field}`);
+    return this.body;
+  }
+}
+
+/** One step of a match. Every client gets the same frames in the same order. */
+export class Frame {
+  /**
+   * @param {number} seq The frame's number, from 0.
+   * @param {readonly Entry[]} entries All that happened in this step, in the order in which to apply it.
+   */
+  constructor(seq, entries) {
+    /** @readonly */
+    this.seq = seq;
+    /** @readonly */
+    this.entries = entries;
+  }
+
+  /**
+   * Makes a frame by hand, for testing a game.
+   * @param {number} seq
+   * @param {...Entry} entries
+   */
+  static of(seq, ...entries) {
+    return new Frame(seq, entries);
+  }
+
+  /** The entries that hold a player's command, on time or late, in order. */
+  get inputs() {
+    return this.entries.filter((entry) => entry.isInput);
+  }
+}
