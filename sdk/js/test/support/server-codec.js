@@ -1,0 +1,83 @@
+// The server's half of the codec, which the SDK does not need.
+import { MessageSplitter } from "../../src/protocol/message-splitter.js";
+import { TYPES } from "../../src/protocol/messages.js";
+import { encodeSeat } from "../../src/protocol/seat.js";
+import { WireReader } from "../../src/protocol/wire-reader.js";
+import { WireWriter } from "../../src/protocol/wire-writer.js";
+
+const writeSeats = (out, seats) => out.list(seats, (seat) => out.bytes(encodeSeat(seat)));
+
+const WRITERS = {
+  WELCOME(out, m) {
+    out.str(m.match).str(m.room).u8(m.slot).uint(m.nextInput).uint(m.head).uint(m.tickRateMilliHz);
+    out.bool(m.pacing === "FIXED").u8(m.maxPlayers).uint(m.maxInputBytes).uint(m.maxInputLead);
+    out.uint(m.lateWindow).uint(m.idleTimeoutMs).uint(m.reconnectWindowMs).str(m.player);
+  },
+  ROSTER: (out, m) => writeSeats(out, m.seats),
+  START: (out, m) => writeSeats(out.bytes(m.seed).bytes(m.data), m.seats),
+  FRAME: (out, m) => out.uint(m.seq).list(m.entries, (e) => out.u8(e.kind).u8(e.slot).bytes(e.body)),
+  TIMING: (out, m) => out.uint(m.head).sint(m.marginMs),
+  DESYNC: (out, m) => out.uint(m.seq).list(m.hashes, (h) => out.u8(h.slot).bytes(h.hash)),
+  MOVE: (out, m) => out.str(m.url),
+  END: (out, m) => out.uint(m.frames).u8(m.reason),
+  ERROR: (out, m) => out.uint(m.code).bool(m.retry).str(m.text),
+  PING: (out, m) => out.bytes(m.data),
+  PONG: (out, m) => out.bytes(m.data),
+};
+
+const READERS = {
+  HELLO: (from) => ({
+    version: from.uint(),
+    room: from.str(),
+    profile: from.str(),
+    player: from.str(),
+    spectator: from.bool(),
+    key: from.bytes(),
+    ticket: from.str(),
+    match: from.str(),
+    fromFrame: from.uint(),
+    data: from.bytes(),
+    tail: from.remaining ? { count: from.uint(), crc: new DataView(from.bytes().buffer).getUint32(0) } : { count: 0, crc: 0 },
+  }),
+  INPUT: (from) => ({ seq: from.uint(), payloads: from.list("payloads", () => from.bytes(), 16) }),
+  RESEND: (from) => ({ from: from.uint(), count: from.uint() }),
+  CHECKSUM: (from) => ({ seq: from.uint(), hash: from.bytes() }),
+  LEAVE: () => ({}),
+  PING: (from) => ({ data: from.bytes() }),
+  PONG: (from) => ({ data: from.bytes() }),
+};
+
+export function encodeFromServer(message) {
+  const out = new WireWriter().u8(TYPES[message.type]);
+  WRITERS[message.type](out, message);
+  return out.toMessage();
+}
+
+/** Returns the messages of one write, which holds only whole ones. */
+export function decodeFromClient(bytes) {
+  const splitter = new MessageSplitter(65_536);
+  splitter.append(bytes);
+  const messages = [];
+  for (let body; (body = splitter.next()); ) {
+    const type = Object.keys(READERS).find((name) => TYPES[name] === body[0]);
+    messages.push({ type, ...READERS[type](new WireReader(body.subarray(1))) });
+  }
+  return messages;
+}
+
+export function welcome(fields) {
+  return {
+    ...{ type: "WELCOME", match: "m", room: "room", slot: 0, nextInput: 0, head: 0, tickRateMilliHz: 10_000 },
+    ...{ pacing: "FIXED", maxPlayers: 2, maxInputBytes: 1024, maxInputLead: 20, lateWindow: 50 },
+    ...{ idleTimeoutMs: 15_000, reconnectWindowMs: 60_000, player: "", ...fields },
+  };
+}
+
+export function start(seats = []) {
+  return { type: "START", seed: Uint8Array.of(0x81, 2, 3, 4, 5, 6, 7, 8), data: new Uint8Array(0), seats };
+}
+
+export const frame = (seq, ...entries) => ({ type: "FRAME", seq, entries });
+export const refusal = (code, retry = false, text = "refused") => ({ type: "ERROR", code, retry, text });
+export const MATCH_GONE = 7;
+export const REPLACED = 8;

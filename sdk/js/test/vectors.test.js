@@ -1,0 +1,94 @@
+// Holds the codec to testdata/vectors.json. A client writes the client's messages and reads the server's.
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { test } from "node:test";
+import { Buffer } from "node:buffer";
+import { Entry, SeededRandom } from "../src/index.js";
+import { decode } from "../src/protocol/decoder.js";
+import { encode } from "../src/protocol/encoder.js";
+import { MessageSplitter } from "../src/protocol/message-splitter.js";
+import { encodeUtf8, fromBase64Url, fromHex, toBase64Url, toHex } from "../src/protocol/text.js";
+import { MAX_SERVER_MESSAGE_BYTES, WireError } from "../src/protocol/wire.js";
+import { encodeFromServer } from "./support/server-codec.js";
+import { testdata } from "./support/testdata.js";
+
+const { roundTrip, decodeOnly, invalid } = testdata("vectors.json");
+const fromServer = (vector) => vector.from === "server";
+
+function fieldOf(name, value) {
+  if (["key", "data", "hash", "seed", "body"].includes(name)) return fromHex(value);
+  if (["connected", "retry"].includes(name)) return value === 1;
+  if (name === "pacing") return ["STRICT", "FIXED"][value];
+  if (name === "payloads") return value.map(fromHex);
+  if (name === "entries") return value.map(({ kind, slot, body }) => new Entry(kind, slot, fromHex(body)));
+  return Array.isArray(value) ? value.map(fieldsOf) : value;
+}
+
+function fieldsOf(fields) {
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, fieldOf(name, value)]));
+}
+
+function messageOf({ type, fields }) {
+  const message = { type, ...fieldsOf(fields) };
+  if (type !== "HELLO") return message;
+  return { ...message, spectator: fields.role === 1, tail: { count: fields.tailCount, crc: parseInt(fields.tailCrc, 16) } };
+}
+
+/** Feeds the bytes one at a time, as a slow network might. */
+function read(bytes) {
+  const splitter = new MessageSplitter(MAX_SERVER_MESSAGE_BYTES);
+  return [...bytes].flatMap((byte) => {
+    splitter.append(Uint8Array.of(byte));
+    const body = splitter.next();
+    return body ? [decode(body)] : [];
+  });
+}
+
+for (const vector of roundTrip) {
+  test(`encodes ${vector.type}: ${vector.name}`, () => {
+    assert.equal(toHex((fromServer(vector) ? encodeFromServer : encode)(messageOf(vector))), vector.hex);
+  });
+}
+
+for (const vector of [...roundTrip, ...decodeOnly].filter(fromServer)) {
+  test(`decodes ${vector.type}: ${vector.name}`, () => assert.deepEqual(read(fromHex(vector.hex)), [messageOf(vector)]));
+}
+
+for (const vector of invalid.filter((v) => fromServer(v) || /^(no type|a length|a ping)/.test(v.name))) {
+  test(`refuses ${vector.name}`, () => assert.throws(() => read(fromHex(vector.hex)), WireError));
+}
+
+test("a damaged message is read or refused, and nothing else", () => {
+  const random = new SeededRandom(1);
+  const samples = roundTrip.filter(fromServer);
+  let refused = 0;
+  for (let i = 0; i < 5000; i++) {
+    const bytes = fromHex(samples[i % samples.length].hex);
+    bytes[random.nextInt(bytes.length)] = random.nextInt(256);
+    try {
+      read(bytes);
+    } catch (error) {
+      assert.ok(error instanceof WireError, `${toHex(bytes)}: ${error}`);
+      refused++;
+    }
+  }
+  assert.ok(refused > 0);
+});
+
+test("an entry gives its fields, and says so when it has none", () => {
+  const late = Entry.lateInput(1, 300, Uint8Array.of(7));
+  assert.deepEqual([late.intendedSeq, late.payload, late.isInput], [300, Uint8Array.of(7), true]);
+  assert.equal(Entry.left(0, "KICKED").leftReason, "KICKED");
+  assert.equal(new Entry(Entry.LEFT, 0, Uint8Array.of(99)).leftReason, "UNKNOWN");
+  assert.throws(() => Entry.disconnected(0).payload, /kind 4 has no payload/);
+});
+
+test("UTF-8 and base64url agree with Node's", () => {
+  const text = "a\u007f\u0080\u07ff\u0800安\uffff🎲";
+  assert.equal(toHex(encodeUtf8(text)), Buffer.from(text).toString("hex"));
+  for (let size = 0; size < 40; size++) {
+    const bytes = randomBytes(size);
+    assert.equal(toBase64Url(bytes), bytes.toString("base64url"));
+    assert.equal(toHex(fromBase64Url(bytes.toString("base64url"))), bytes.toString("hex"));
+  }
+});
