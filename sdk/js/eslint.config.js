@@ -34,7 +34,7 @@ export default [
     languageOptions: { globals: hostGlobals("setTimeout", "clearTimeout", "console") },
   },
   {
-    files: ["sdk/js/src/core/**", "sdk/js/src/protocol/**", "demo/rules.js", "demo/state.js"],
+    files: ["sdk/js/src/core/**", "sdk/js/src/protocol/**", "demo/rules.js", "demo/state.js", "demo/geometry.js"],
     rules: { "no-restricted-globals": ["error", "BigInt", "Date", "globalThis", "performance"] },
   },
   {

@@ -1,0 +1,122 @@
+// Wires the parts together, and runs the render loop.
+import { BadNetwork } from "./bad-network.js";
+import { showBanner, showBannerFor } from "./banner.js";
+import { botCommands } from "./bot.js";
+import { View } from "./draw.js";
+import { listenToControls } from "./input.js";
+import { Client } from "./network.js";
+import { byId, inputById, setText } from "./page.js";
+import { log, showPanel } from "./panel.js";
+import { REMATCH, WINNING_SCORE } from "./rules.js";
+import { NOBODY } from "./state.js";
+import { invitation, newBotName, remember, visitor } from "./visitor.js";
+
+const network = new BadNetwork();
+const view = new View();
+/** @type {Client | null} */
+let me = null;
+/** @type {Client | null} It has its own connection and its own copy of the game, like any player. */
+let bot = null;
+const resendControls = listenToControls((command) => me?.send(command));
+
+function enter() {
+  const { name, room, isWatching } = visitor;
+  inputById("corrupt").checked = false;
+  byId("hash-box").classList.remove("desynced");
+  try {
+    me = new Client({ ...(isWatching ? { spectator: name } : { player: name }), room, sockets: network });
+  } catch (error) {
+    me = null;
+    showBanner("Cannot join", error instanceof Error ? error.message : String(error));
+    return;
+  }
+  const { match } = me;
+  let lostAt = NOBODY;
+  match.onState((state) => {
+    if (state === "RECONNECTING") log(`Connection lost at frame ${(lostAt = me?.arena?.state.frames ?? 0)}`, "warning");
+    if (state !== "PLAYING") return;
+    log(lostAt === NOBODY ? `Joined room ${room}` : `Resumed from frame ${lostAt}`, "good");
+    resendControls();
+  });
+  match.onDropped(resendControls);
+  match.onDesync(({ seq }) => {
+    log(`Desync: the games differ after frame ${seq}`, "bad");
+    byId("hash-box").classList.add("desynced");
+  });
+  if (!bot || bot.match.isOver) seatBot();
+}
+
+function seatBot() {
+  bot?.match.close();
+  bot = visitor.bot && me ? new Client({ player: visitor.bot, room: visitor.room }) : null;
+  const match = bot?.match;
+  // The player's own listener tells of a desync.
+  match?.onDesync(() => {});
+  match?.onState((state) => state === "FAILED" && log(`The bot is out: ${match.failure?.message}`, "warning"));
+}
+
+function render() {
+  requestAnimationFrame(render);
+  const [player, helper] = [me, bot];
+  helper?.update(({ state }) => botCommands(state, helper.match.slot).forEach((command) => helper.send(command)));
+  if (!player) return;
+  player.update(({ state }) => view.effects.observe(player.previousPucks, state.pucks));
+  const ownSlot = player.arena ? player.match.slot : NOBODY;
+  view.draw(player.arena?.state, player.previousPucks, player.match.alpha, ownSlot);
+  showPanel(player, ownSlot);
+  showBannerFor(player);
+}
+
+/** @param {string} id @param {(isOn: boolean) => void} onFlip */
+function onSwitch(id, onFlip) {
+  inputById(id).addEventListener("change", () => onFlip(inputById(id).checked));
+}
+
+onSwitch("lag", (isOn) => (network.isLagging = isOn));
+onSwitch("cut", (isOn) => network.setCut(isOn));
+onSwitch("bot", (isOn) => {
+  remember("bot", (visitor.bot = isOn ? newBotName() : null));
+  seatBot();
+});
+onSwitch("corrupt", (isOn) => {
+  if (isOn && me?.arena) {
+    // What a bug would do: a change that came from no frame.
+    me.arena.state.random = me.arena.stateHash();
+    me.arena.state.gems[0] = { x: 0, y: 0 };
+    log("Moved a gem, on this page only", "warning");
+  } else {
+    log("Rebuilding the state from frame 0", "good");
+    me?.match.suspend();
+    enter();
+  }
+});
+
+byId("banner-action").addEventListener("click", () => (me?.match.isOver ? enter() : me?.send(REMATCH)));
+inputById("name").addEventListener("change", async () => {
+  remember("name", (visitor.name = inputById("name").value.trim() || visitor.name));
+  inputById("name").blur();
+  await me?.match.close();
+  enter();
+});
+for (const id of ["invite", "invite-watch"]) {
+  const link = /** @type {HTMLAnchorElement} */ (byId(id));
+  link.href = invitation(id === "invite-watch");
+  link.addEventListener("click", (event) => {
+    // Without HTTPS or localhost there is no clipboard, and the link simply opens.
+    if (!navigator.clipboard) return;
+    event.preventDefault();
+    navigator.clipboard.writeText(link.href).then(
+      () => log("Link copied. Open it in another window, or send it on", "good"),
+      () => log(`The link is ${link.href}`, "warning"),
+    );
+  });
+}
+
+setText("goal", String(WINNING_SCORE));
+inputById("name").value = visitor.name;
+inputById("bot").checked = visitor.bot !== null;
+// The server ignores a spectator's hashes.
+inputById("corrupt").disabled = visitor.isWatching;
+document.body.classList.toggle("watching", visitor.isWatching);
+enter();
+render();

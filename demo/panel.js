@@ -1,0 +1,51 @@
+// The side panel: what lockstep is doing right now.
+import { byId, element, setText } from "./page.js";
+import { SLOT_COLOURS } from "./paint.js";
+import { WINNING_SCORE } from "./rules.js";
+
+/** @import { Client } from "./network.js" */
+
+const MAX_LOG_LINES = 4;
+let shownPlayers = "";
+
+/** @param {Client} client @param {number} ownSlot */
+export function showPanel({ match, arena, lastChecksum, isCatchingUp }, ownSlot) {
+  const status = isCatchingUp && match.state === "PLAYING" ? "catching up" : match.state.toLowerCase();
+  setText("status", status === "playing" && match.isSpectator ? "watching" : status);
+  if (byId("status").dataset.state !== status) byId("status").dataset.state = status;
+  if (!arena) return;
+  setText("frame", String(Math.max(0, arena.state.frames - 1)));
+  setText("round-trip", `${Math.round(match.roundTripMs)} ms`);
+  setText("input-delay", match.isSpectator ? "none" : `${match.inputDelay} ${match.inputDelay === 1 ? "frame" : "frames"}`);
+  setText("hash", lastChecksum?.hash ?? "");
+  setText("hash-frame", String(lastChecksum?.seq ?? 0));
+  showPlayers(arena.state.pucks, ownSlot);
+}
+
+/** @param {string} text @param {"good" | "warning" | "bad"} tone */
+export function log(text, tone) {
+  const list = byId("log");
+  list.prepend(element("li", tone, text));
+  list.children[MAX_LOG_LINES]?.remove();
+}
+
+/** @param {import("./state.js").State["pucks"]} pucks @param {number} ownSlot */
+function showPlayers(pucks, ownSlot) {
+  const players = pucks.flatMap((puck, slot) => {
+    if (!puck) return [];
+    return { slot, name: puck.name, score: puck.score, note: !puck.connected ? "away" : slot === ownSlot ? "you" : "" };
+  });
+  if (shownPlayers === JSON.stringify(players)) return;
+  shownPlayers = JSON.stringify(players);
+  const rows = players
+    .sort((a, b) => b.score - a.score)
+    .map(({ slot, name, score, note }) => {
+      const cells = [element("bdi", "name", name), element("span", "note", note), element("b", "score", String(score))];
+      const row = element("li", note, ...cells);
+      row.dataset.slot = String(slot);
+      row.style.setProperty("--colour", SLOT_COLOURS[slot]);
+      row.style.setProperty("--progress", `${Math.min(100, (100 * score) / WINNING_SCORE)}%`);
+      return row;
+    });
+  byId("players").replaceChildren(...rows);
+}
