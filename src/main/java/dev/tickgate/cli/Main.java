@@ -23,7 +23,8 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       CheckConfigCommand.class,
       TicketCommand.class,
-      BenchCommand.class
+      BenchCommand.class,
+      BotsCommand.class
     })
 public final class Main {
   final Map<String, String> environment;

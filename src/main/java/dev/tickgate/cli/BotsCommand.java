@@ -1,0 +1,138 @@
+package dev.tickgate.cli;
+
+import dev.tickgate.client.JoinOptions;
+import dev.tickgate.client.Match;
+import dev.tickgate.client.Tickgate;
+import dev.tickgate.client.TickgateException;
+import dev.tickgate.config.Settings;
+import dev.tickgate.config.SettingsException;
+import dev.tickgate.demo.Bot;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Wire;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Visibility;
+import picocli.CommandLine.Option;
+
+/** Seats Java players in a room of the demo game. */
+@Command(
+    name = "bots",
+    description = "Adds bots to a room of the demo game, until Ctrl-C.",
+    showDefaultValues = true,
+    sortOptions = false)
+final class BotsCommand extends SettingsCommand {
+  private static final int MAX_BOTS = 8;
+  private static final int MAX_NAME_NUMBER = 2 * MAX_BOTS;
+  private static final long POLL_MILLIS = 10;
+
+  @Option(
+      names = "--room",
+      required = true,
+      paramLabel = "NAME",
+      description = "The room in the demo page's address.",
+      showDefaultValue = Visibility.NEVER)
+  String room = "";
+
+  @Option(names = "--count", paramLabel = "N", description = "How many bots.")
+  int count = 2;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "Without it, the TCP address in the settings.")
+  @Nullable String url;
+
+  @Option(names = "--duration", paramLabel = "SPAN", description = "Leaves after this long.")
+  @Nullable Duration duration;
+
+  @Option(names = "--hashes", description = "Prints the state hashes that the page shows too.")
+  boolean printsHashes;
+
+  private final List<Match> matches = new CopyOnWriteArrayList<>();
+  private int lastNameNumber;
+
+  @Override
+  public Integer call() throws SettingsException, CommandFailure, InterruptedException {
+    require(count >= 1 && count <= MAX_BOTS, "--count must be from 1 to " + MAX_BOTS);
+    Optional<String> fault =
+        room.isEmpty() ? Optional.of("must not be empty") : Wire.nameFault(room);
+    require(fault.isEmpty(), "--room " + fault.orElse(""));
+    String address = url == null ? addressOf(settings().listen()) : url;
+    // Without a LEAVE, the seats would be held for the reconnect window.
+    Runtime.getRuntime().addShutdownHook(new Thread(this::leave));
+    try {
+      List<Bot> bots = new ArrayList<>();
+      while (bots.size() < count) {
+        Match match = join(address);
+        boolean speaks = bots.isEmpty();
+        matches.add(match);
+        match.onDesync(desync -> say(speaks, "Desync after frame " + desync.seq()));
+        bots.add(
+            new Bot(
+                match,
+                (seq, hash) ->
+                    say(speaks && printsHashes, "frame %d hash %016x".formatted(seq, hash))));
+      }
+      play(bots);
+      return 0;
+    } finally {
+      leave();
+    }
+  }
+
+  private static String addressOf(Settings.Listen listen) {
+    boolean isWildcard = List.of("0.0.0.0", "::").contains(listen.host());
+    return "tcp://" + authority(isWildcard ? "localhost" : listen.host(), listen.tcpPort());
+  }
+
+  /** Takes the first name that is free, so that the command can be run twice for one room. */
+  private Match join(String address) throws CommandFailure, InterruptedException {
+    while (true) {
+      String name = "Java " + ++lastNameNumber;
+      try {
+        Match match = Tickgate.join(address, JoinOptions.player(name).room(room).profile("demo"));
+        say(true, name + " plays in room " + OneLine.of(room));
+        return match;
+      } catch (IllegalArgumentException e) {
+        throw new CommandFailure("--url: " + e.getMessage());
+      } catch (TickgateException e) {
+        if (!e.code().equals(Optional.of(ErrorCode.SEAT_TAKEN))
+            || lastNameNumber >= MAX_NAME_NUMBER) {
+          throw new CommandFailure(name + " cannot join: " + e.getMessage());
+        }
+      }
+    }
+  }
+
+  private void play(List<Bot> bots) throws CommandFailure, InterruptedException {
+    long startNanos = System.nanoTime();
+    while (matches.stream().noneMatch(Match::isOver)
+        && (duration == null
+            || Duration.ofNanos(System.nanoTime() - startNanos).compareTo(duration) < 0)) {
+      bots.forEach(Bot::play);
+      Thread.sleep(POLL_MILLIS);
+    }
+    for (Match match : matches) {
+      Optional<TickgateException> failure = match.failure();
+      if (failure.isPresent()) {
+        throw new CommandFailure("a bot cannot go on: " + failure.get().getMessage());
+      }
+    }
+    matches.get(0).endReason().ifPresent(reason -> say(true, "The match has ended: " + reason));
+  }
+
+  private void leave() {
+    matches.forEach(Match::close);
+  }
+
+  private void say(boolean isWanted, String line) {
+    if (isWanted) {
+      out().println(line);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The demo game's rules, ported from demo/, and a bot that plays it through the Java SDK. */
+@NullMarked
+package dev.tickgate.demo;
+
+import org.jspecify.annotations.NullMarked;
