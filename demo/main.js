@@ -9,7 +9,7 @@ import { byId, inputById, setText } from "./page.js";
 import { log, showPanel } from "./panel.js";
 import { REMATCH, WINNING_SCORE } from "./rules.js";
 import { NOBODY } from "./state.js";
-import { invitation, newBotName, remember, visitor } from "./visitor.js";
+import { invitation, newBotName, newName, update, visitor } from "./visitor.js";
 
 const network = new BadNetwork();
 const view = new View();
@@ -21,6 +21,7 @@ const resendControls = listenToControls((command) => me?.send(command));
 
 function enter() {
   const { name, room, isWatching } = visitor;
+  inputById("name").value = name;
   inputById("corrupt").checked = false;
   byId("hash-box").classList.remove("desynced");
   try {
@@ -31,12 +32,16 @@ function enter() {
     return;
   }
   const { match } = me;
-  let lostAt = NOBODY;
+  /** @type {number | null} */
+  let lostAt = null;
   match.onState((state) => {
-    if (state === "RECONNECTING") log(`Connection lost at frame ${(lostAt = me?.arena?.state.frames ?? 0)}`, "warning");
-    if (state !== "PLAYING") return;
-    log(lostAt === NOBODY ? `Joined room ${room}` : `Resumed from frame ${lostAt}`, "good");
-    resendControls();
+    if (state === "RECONNECTING") {
+      lostAt = me?.arena?.state.frames ?? 0;
+      log(`Connection lost at frame ${lostAt}`, "warning");
+    } else if (state === "PLAYING") {
+      log(lostAt === null ? `Joined room ${room}` : `Resumed from frame ${lostAt}`, "good");
+      resendControls();
+    }
   });
   match.onDropped(resendControls);
   match.onDesync(({ seq }) => {
@@ -75,7 +80,7 @@ function onSwitch(id, onFlip) {
 onSwitch("lag", (isOn) => (network.isLagging = isOn));
 onSwitch("cut", (isOn) => network.setCut(isOn));
 onSwitch("bot", (isOn) => {
-  remember("bot", (visitor.bot = isOn ? newBotName() : null));
+  update({ bot: isOn ? newBotName() : null });
   seatBot();
 });
 onSwitch("corrupt", (isOn) => {
@@ -91,9 +96,13 @@ onSwitch("corrupt", (isOn) => {
   }
 });
 
-byId("banner-action").addEventListener("click", () => (me?.match.isOver ? enter() : me?.send(REMATCH)));
+byId("banner-action").addEventListener("click", () => {
+  if (!me?.match.isOver) return me?.send(REMATCH);
+  if (me.match.failure?.code === "SEAT_TAKEN") update({ name: newName() });
+  enter();
+});
 inputById("name").addEventListener("change", async () => {
-  remember("name", (visitor.name = inputById("name").value.trim() || visitor.name));
+  update({ name: inputById("name").value.trim() || visitor.name });
   inputById("name").blur();
   await me?.match.close();
   enter();
@@ -113,7 +122,6 @@ for (const id of ["invite", "invite-watch"]) {
 }
 
 setText("goal", String(WINNING_SCORE));
-inputById("name").value = visitor.name;
 inputById("bot").checked = visitor.bot !== null;
 // The server ignores a spectator's hashes.
 inputById("corrupt").disabled = visitor.isWatching;

@@ -10,8 +10,10 @@ let shownPlayers = "";
 
 /** @param {Client} client @param {number} ownSlot */
 export function showPanel({ match, arena, lastChecksum, isCatchingUp }, ownSlot) {
-  const status = isCatchingUp && match.state === "PLAYING" ? "catching up" : match.state.toLowerCase();
-  setText("status", status === "playing" && match.isSpectator ? "watching" : status);
+  let status = match.state.toLowerCase();
+  if (status === "playing" && isCatchingUp) status = "catching up";
+  else if (status === "playing" && match.isSpectator) status = "watching";
+  setText("status", status);
   if (byId("status").dataset.state !== status) byId("status").dataset.state = status;
   if (!arena) return;
   setText("frame", String(Math.max(0, arena.state.frames - 1)));

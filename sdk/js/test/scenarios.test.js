@@ -20,7 +20,7 @@ test("a hidden tab, whose timers fire once a minute, keeps its seat and holds up
 
 for (let seed = 1; seed <= 40; seed++) {
   test(`under the faults of seed ${seed}, each command lands once or is reported, and play goes on`, () => {
-    const choose = (...choices) => choices[(seed * 7919) % 101 % choices.length];
+    const choose = (...choices) => choices[(seed >> 1) % choices.length];
     const profile = { tickRate: choose(10, 20, 30, 60), pacing: seed % 2 ? "strict" : "fixed" };
     const scenario = new Scenario({ profile: { ...profile, lateInputWindowMs: choose(0, 300, 5000) } }, seed);
     const upTo = (bound) => scenario.random.nextInt(bound);

@@ -1,0 +1,150 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { startBrowser } from "./support/browser.js";
+import { assertSameHashes, DemoPage, startBot } from "./support/demo.js";
+import { startGateway } from "./support/gateway.js";
+import { until } from "./support/until.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+let gateway;
+let browser;
+
+before(async () => ([gateway, browser] = await Promise.all([startGateway(), startBrowser()])));
+after(() => Promise.all([gateway?.kill(), browser?.close()]));
+
+const open = (t, query, contextOptions) => DemoPage.open(t, browser, gateway, query, contextOptions);
+
+/** Returns a list that fills with the commands of a page's later connections. Its messages are all short. */
+function recordCommands({ page }) {
+  const commands = [];
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => {
+      for (let at = 0; at < payload.length; at += 1 + payload[at]) {
+        if (payload[at + 1] !== 0x02) continue;
+        let count = at + 2;
+        while (payload[count++] >= 0x80);
+        for (let i = 1; i <= payload[count]; i++) commands.push(payload[count + 2 * i]);
+      }
+    }),
+  );
+  return commands;
+}
+
+test("two pages and a Java bot over TCP", async (t) => {
+  const room = "mixed";
+  const ann = await open(t, { room, name: "ann" });
+  const bob = await open(t, { room, name: MARKUP });
+  const bot = startBot(t, gateway, room);
+
+  await t.test("play to equal hashes", async () => {
+    await ann.players(3);
+    await ann.page.keyboard.down("ArrowDown");
+    await bob.page.keyboard.press("Space");
+    await until("the bot has scored", async () => (await ann.players(3))[2].score > 0);
+    await ann.page.keyboard.up("ArrowDown");
+    await assertSameHashes(ann, bob, bot);
+    assert.equal(await gateway.metric("tickgate_connections", "tcp"), 1);
+    assert.equal(await gateway.metric("tickgate_desyncs_total"), 0);
+  });
+
+  await t.test("a name that is markup shows as text", async () => {
+    for (const player of [ann, bob]) {
+      assert.equal((await player.players(3))[1].name, MARKUP);
+      assert.equal(await player.page.locator("img[src=x]").count(), 0);
+    }
+  });
+
+  await t.test("a reload resumes the seat", async () => {
+    await ann.page.reload();
+    await ann.status("playing");
+    await assertSameHashes(ann, bob, bot);
+    const [{ name, note }] = await ann.players(3);
+    assert.deepEqual([name, note], ["ann", "you"]);
+  });
+
+  await t.test("a cut shows to the others, and ends in a resume", async () => {
+    await ann.flip("cut");
+    await ann.status("reconnecting");
+    await until("ann is away", async () => (await bob.players(3))[0].note === "away");
+    await ann.flip("cut");
+    await ann.logged("Resumed from frame");
+    await until("ann is back", async () => (await bob.players(3))[0].note === "");
+    await assertSameHashes(ann, bob, bot);
+  });
+
+  await t.test("lag raises the round trip and the input delay", async () => {
+    await ann.flip("lag");
+    await until("both have risen", async () => (await ann.number("round-trip")) > 100 && (await ann.number("input-delay")) >= 7);
+    await ann.flip("lag");
+  });
+
+  await t.test("corruption raises a desync on every page, and a rebuild mends it", async (sub) => {
+    const eve = await open(sub, { room, name: "eve", watch: 1 });
+    await bob.flip("corrupt");
+    for (const player of [ann, bob, eve]) await player.logged("Desync");
+    await until("the bot is told", () => bot.java.output.includes("Desync after frame"));
+    await bob.flip("corrupt");
+    await assertSameHashes(ann, bob, eve, bot);
+  });
+
+  await t.test("Ctrl-C takes the bot out of the room", async () => {
+    await bot.java.stop("SIGINT");
+    assert.deepEqual((await ann.players(2)).map(({ name }) => name), ["ann", MARKUP]);
+  });
+});
+
+test("a tab without timers or animation frames keeps its seat and goes on sending inputs, then catches up in steps", async (t) => {
+  const ann = await open(t, { room: "hidden", name: "ann" });
+  const bob = await open(t, { room: "hidden", name: "bob" });
+  await ann.players(2);
+  await bob.page.evaluate(() => {
+    const { requestAnimationFrame, setTimeout } = globalThis;
+    const { send } = WebSocket.prototype;
+    const held = [];
+    Object.assign(globalThis, { writes: 0, setTimeout: () => 0, requestAnimationFrame: (render) => held.push(render) });
+    WebSocket.prototype.send = function (bytes) {
+      globalThis.writes++;
+      send.call(this, bytes);
+    };
+    globalThis.show = () => {
+      Object.assign(globalThis, { setTimeout, requestAnimationFrame });
+      held.forEach((render) => render());
+      return document.getElementById("banner").innerText;
+    };
+  });
+  // Pings alone would take longer than the test's patience to get there.
+  await until("the hidden tab has answered frames", () => bob.page.evaluate(() => globalThis.writes > 180));
+  const stoppedAt = await bob.number("frame");
+  await until("it is far behind", async () => (await ann.number("frame")) > stoppedAt + 180);
+  assert.match(await bob.page.evaluate(() => globalThis.show()), new RegExp(`Catching up\\s+Frame ${stoppedAt + 101} of`));
+
+  await assertSameHashes(ann, bob);
+  assert.equal(await bob.page.locator("#log li", { hasText: "Connection lost" }).count(), 0);
+});
+
+test("a first visit on a phone has a bot to play, a link to share, and controls that work", async (t) => {
+  const visitor = await open(t, {}, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const { page } = visitor;
+  const names = (await visitor.players(2)).map(({ name }) => name);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.match(page.url(), /\?room=\w+$/);
+  assert.equal(await page.getAttribute("#invite", "href"), page.url());
+
+  const commands = recordCommands(visitor);
+  await page.reload();
+  await visitor.status("playing");
+  assert.deepEqual((await visitor.players(2)).map(({ name }) => name), names);
+  await visitor.flip("bot");
+  await visitor.players(1);
+  commands.length = 0;
+  const { x, y } = await page.locator("#knob").boundingBox();
+  const screen = await page.context().newCDPSession(page);
+  for (const [type, touchPoints] of [["touchStart", [{ x, y }]], ["touchMove", [{ x, y: y - 30 }]], ["touchEnd", []]]) {
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await page.tap("#dash");
+  await page.keyboard.press("KeyA");
+  await until("five commands are sent", () => commands.length >= 5);
+  const [up, left, coast, dash] = [12, 8, 16, 17];
+  assert.deepEqual(commands, [up, coast, dash, left, coast]);
+});
