@@ -15,7 +15,11 @@ export function showBanner(title, detail = "", action = "") {
 export function showBannerFor({ match, arena, isCatchingUp }) {
   if (match.isOver) {
     const reason = match.endReason?.toLowerCase().replaceAll("_", " ");
-    showBanner(match.failure ? "Not in the match" : "The match is over", match.failure?.message ?? reason, "Join again");
+    showBanner(
+      match.failure ? "Not in the match" : "The match is over",
+      match.failure?.message ?? reason,
+      "Join again",
+    );
   } else if (match.state === "RECONNECTING") {
     showBanner("Reconnecting", "The others play on, and your seat is held.");
   } else if (!arena) {

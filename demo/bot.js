@@ -5,8 +5,10 @@ import { NOBODY } from "./state.js";
 
 /** @import { Point, State } from "./state.js" */
 
-// Slow enough to be beaten.
+// It thinks slowly and takes breaks, so that a newcomer can beat it.
 const THINK_EVERY_FRAMES = 8;
+const CYCLE_FRAMES = 128;
+const BREAK_FRAMES = 56;
 const LOOK_AHEAD_FRAMES = 8;
 const ATTACK_RANGE = 3500;
 
@@ -21,10 +23,12 @@ export function botCommands(state, slot) {
   const x = me.x + me.vx * LOOK_AHEAD_FRAMES;
   const y = me.y + me.vy * LOOK_AHEAD_FRAMES;
   if (length(x, y) > RING_RADIUS - 1500) return [headingOf(-x, -y)];
+  if ((state.frames + slot * BREAK_FRAMES) % CYCLE_FRAMES < BREAK_FRAMES) return [COAST];
 
   const distanceTo = (/** @type {Point} */ point) => length(point.x - x, point.y - y);
   const rival = state.pucks.find(
-    (puck) => puck && puck !== me && !puck.out && distanceTo(puck) < ATTACK_RANGE && length(puck.x, puck.y) > length(x, y),
+    (puck) =>
+      puck && puck !== me && !puck.out && distanceTo(puck) < ATTACK_RANGE && length(puck.x, puck.y) > length(x, y),
   );
   if (rival && !me.cooldown) return [headingOf(rival.x - me.x, rival.y - me.y), DASH];
   const gem = state.gems.reduce((nearest, each) => (distanceTo(each) < distanceTo(nearest) ? each : nearest));

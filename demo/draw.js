@@ -36,7 +36,8 @@ export class View {
       const old = previousPucks[slot];
       // A puck that comes back has jumped, and must not be seen sliding there.
       const from = old && Math.hypot(puck.x - old.x, puck.y - old.y) < 4 * PUCK_RADIUS ? old : puck;
-      const size = puck.out ? 1 - (OUT_FRAMES - puck.out + alpha) / FALL_FRAMES : 1;
+      const fallen = OUT_FRAMES - puck.out + (old?.out === puck.out ? 0 : alpha);
+      const size = puck.out ? 1 - fallen / FALL_FRAMES : 1;
       if (size <= 0) return;
       at(pen, { x: from.x + (puck.x - from.x) * alpha, y: from.y + (puck.y - from.y) * alpha }, () => {
         pen.scale(size, size);
@@ -80,11 +81,25 @@ function drawGem(pen, phase) {
   pen.translate(0, 70 * Math.sin(phase));
   pen.scale(GEM_RADIUS, GEM_RADIUS);
   const ridge = 0.5 * Math.sin(phase / 2);
-  polygon(pen, [[0, -1.25], [0.9, 0], [0, 1.25], [-0.9, 0]]);
+  polygon(pen, [
+    [0, -1.25],
+    [0.9, 0],
+    [0, 1.25],
+    [-0.9, 0],
+  ]);
   fill(pen, "#f0a92e");
-  polygon(pen, [[0, -1.25], [ridge, 0], [0, 1.25], [-0.9, 0]]);
+  polygon(pen, [
+    [0, -1.25],
+    [ridge, 0],
+    [0, 1.25],
+    [-0.9, 0],
+  ]);
   fill(pen, GEM_COLOUR);
-  polygon(pen, [[0, -1.25], [0.9, 0], [-0.9, 0]]);
+  polygon(pen, [
+    [0, -1.25],
+    [0.9, 0],
+    [-0.9, 0],
+  ]);
   fill(pen, "#ffffff66");
 }
 
@@ -102,6 +117,11 @@ function drawPuck(pen, puck, colour, isOwn) {
     stroke(pen, puck.cooldown ? "#ffffff66" : "#ffffffdd", 0.08);
   }
   pen.rotate((puck.heading * TURN) / HEADINGS);
-  polygon(pen, [[0.52, 0], [-0.3, 0.38], [-0.12, 0], [-0.3, -0.38]]);
+  polygon(pen, [
+    [0.52, 0],
+    [-0.3, 0.38],
+    [-0.12, 0],
+    [-0.3, -0.38],
+  ]);
   fill(pen, "#ffffff");
 }

@@ -76,6 +76,7 @@ export class Effects {
 
   /** @param {number} spanMs @param {Painter} paint */
   #add(spanMs, paint) {
-    if (!calm.matches && this.#running.length < MAX_EFFECTS) this.#running.push({ startMs: performance.now(), spanMs, paint });
+    if (!calm.matches && this.#running.length < MAX_EFFECTS)
+      this.#running.push({ startMs: performance.now(), spanMs, paint });
   }
 }

@@ -18,7 +18,10 @@ export function drawFloor(pen) {
     for (let row = -8; row <= 8; row++) {
       const x = column * TILE * 1.5;
       const y = (row + (column & 1) / 2) * TILE * Math.sqrt(3);
-      polygon(pen, corners.map(([dx, dy]) => [x + dx * TILE * 0.94, y + dy * TILE * 0.94]));
+      polygon(
+        pen,
+        corners.map(([dx, dy]) => [x + dx * TILE * 0.94, y + dy * TILE * 0.94]),
+      );
       fill(pen, (column * column * 7 + row * row * 3 + column * row) % 5 === 0 ? "#8fa6ff13" : "#8fa6ff08");
     }
   }
@@ -33,7 +36,10 @@ export function drawFloor(pen) {
   for (let tick = 0; tick < 120; tick++) {
     const [dx, dy] = [Math.cos((tick * TURN) / 120), Math.sin((tick * TURN) / 120)];
     const reach = RING_RADIUS + (tick % 10 ? 480 : 700);
-    polygon(pen, [RING_RADIUS + 300, reach].map((radius) => [dx * radius, dy * radius]));
+    polygon(
+      pen,
+      [RING_RADIUS + 300, reach].map((radius) => [dx * radius, dy * radius]),
+    );
     stroke(pen, tick % 10 ? "#8fa6ff55" : "#c3cfffcc", 50);
   }
   circle(pen, 0, 0, RING_RADIUS);

@@ -18,7 +18,10 @@ export function showPanel({ match, arena, lastChecksum, isCatchingUp }, ownSlot)
   if (!arena) return;
   setText("frame", String(Math.max(0, arena.state.frames - 1)));
   setText("round-trip", `${Math.round(match.roundTripMs)} ms`);
-  setText("input-delay", match.isSpectator ? "none" : `${match.inputDelay} ${match.inputDelay === 1 ? "frame" : "frames"}`);
+  setText(
+    "input-delay",
+    match.isSpectator ? "none" : `${match.inputDelay} ${match.inputDelay === 1 ? "frame" : "frames"}`,
+  );
   setText("hash", lastChecksum?.hash ?? "");
   setText("hash-frame", String(lastChecksum?.seq ?? 0));
   showPlayers(arena.state.pucks, ownSlot);

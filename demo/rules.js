@@ -33,7 +33,13 @@ export class Arena {
 
   /** @param {string} seed */
   static create(seed) {
-    const arena = new Arena({ frames: 0, winner: NOBODY, random: seed, gems: [], pucks: Array(MAX_PLAYERS).fill(null) });
+    const arena = new Arena({
+      frames: 0,
+      winner: NOBODY,
+      random: seed,
+      gems: [],
+      pucks: Array(MAX_PLAYERS).fill(null),
+    });
     while (arena.state.gems.length < GEMS) arena.state.gems.push(arena.#newGem());
     return arena;
   }

@@ -74,7 +74,10 @@ test("two pages and a Java bot over TCP", async (t) => {
 
   await t.test("lag raises the round trip and the input delay", async () => {
     await ann.flip("lag");
-    await until("both have risen", async () => (await ann.number("round-trip")) > 100 && (await ann.number("input-delay")) >= 7);
+    await until(
+      "both have risen",
+      async () => (await ann.number("round-trip")) > 100 && (await ann.number("input-delay")) >= 7,
+    );
     await ann.flip("lag");
   });
 
@@ -89,7 +92,10 @@ test("two pages and a Java bot over TCP", async (t) => {
 
   await t.test("Ctrl-C takes the bot out of the room", async () => {
     await bot.java.stop("SIGINT");
-    assert.deepEqual((await ann.players(2)).map(({ name }) => name), ["ann", MARKUP]);
+    assert.deepEqual(
+      (await ann.players(2)).map(({ name }) => name),
+      ["ann", MARKUP],
+    );
   });
 });
 
@@ -116,7 +122,10 @@ test("a tab without timers or animation frames keeps its seat and goes on sendin
   await until("the hidden tab has answered frames", () => bob.page.evaluate(() => globalThis.writes > 180));
   const stoppedAt = await bob.number("frame");
   await until("it is far behind", async () => (await ann.number("frame")) > stoppedAt + 180);
-  assert.match(await bob.page.evaluate(() => globalThis.show()), new RegExp(`Catching up\\s+Frame ${stoppedAt + 101} of`));
+  assert.match(
+    await bob.page.evaluate(() => globalThis.show()),
+    new RegExp(`Catching up\\s+Frame ${stoppedAt + 101} of`),
+  );
 
   await assertSameHashes(ann, bob);
   assert.equal(await bob.page.locator("#log li", { hasText: "Connection lost" }).count(), 0);
@@ -133,13 +142,20 @@ test("a first visit on a phone has a bot to play, a link to share, and controls 
   const commands = recordCommands(visitor);
   await page.reload();
   await visitor.status("playing");
-  assert.deepEqual((await visitor.players(2)).map(({ name }) => name), names);
+  assert.deepEqual(
+    (await visitor.players(2)).map(({ name }) => name),
+    names,
+  );
   await visitor.flip("bot");
   await visitor.players(1);
   commands.length = 0;
   const { x, y } = await page.locator("#knob").boundingBox();
   const screen = await page.context().newCDPSession(page);
-  for (const [type, touchPoints] of [["touchStart", [{ x, y }]], ["touchMove", [{ x, y: y - 30 }]], ["touchEnd", []]]) {
+  for (const [type, touchPoints] of [
+    ["touchStart", [{ x, y }]],
+    ["touchMove", [{ x, y: y - 30 }]],
+    ["touchEnd", []],
+  ]) {
     await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
   await page.tap("#dash");

@@ -75,8 +75,14 @@ test("the manual's snippets type-check for Node and for a bundler, and a mistake
 
   const common = { strict: true, checkJs: true, noEmit: true, target: "es2022", types: [], skipDefaultLibCheck: true };
   const include = ["*.js", "*.ts"];
-  write("node.json", JSON.stringify({ compilerOptions: { ...common, module: "nodenext" }, include: [...include, "*.mts"] }));
+  write(
+    "node.json",
+    JSON.stringify({ compilerOptions: { ...common, module: "nodenext" }, include: [...include, "*.mts"] }),
+  );
   write("bundler.json", JSON.stringify({ compilerOptions: { ...common, module: "preserve" }, include }));
   const tsc = join(SDK, "node_modules/.bin/tsc");
-  assert.deepEqual(await Promise.all(["node.json", "bundler.json"].map((config) => run(tsc, ["-p", config]))), ["", ""]);
+  assert.deepEqual(await Promise.all(["node.json", "bundler.json"].map((config) => run(tsc, ["-p", config]))), [
+    "",
+    "",
+  ]);
 });

@@ -7,13 +7,22 @@ export async function startBalancer(nodes) {
   const streams = new Set();
   const track = (stream) => {
     streams.add(stream);
-    return stream.setNoDelay(true).on("error", () => stream.destroy()).on("close", () => streams.delete(stream));
+    return stream
+      .setNoDelay(true)
+      .on("error", () => stream.destroy())
+      .on("close", () => streams.delete(stream));
   };
   const server = net.createServer(async (client) => {
     track(client);
     for (const { httpPort } of nodes) {
       const node = track(net.connect(httpPort, HOST));
-      if (await once(node, "connect").then(() => false, () => true)) continue;
+      if (
+        await once(node, "connect").then(
+          () => false,
+          () => true,
+        )
+      )
+        continue;
       client.pipe(node).pipe(client);
       node.on("close", () => client.end());
       client.on("close", () => node.destroy());

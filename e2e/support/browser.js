@@ -16,7 +16,9 @@ const FLAGS = [
 ];
 
 export function startBrowser() {
-  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+  const executablePath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
   if (!executablePath) throw new Error("there is no chromium on the PATH");
   return chromium.launch({ executablePath, args: FLAGS });
 }

@@ -22,7 +22,9 @@ export class DemoPage {
     await demo.page.addInitScript(() =>
       addEventListener("DOMContentLoaded", () => {
         const [frame, hash] = ["hash-frame", "hash"].map((id) => document.getElementById(id));
-        new MutationObserver(() => globalThis.noteHash(Number(frame.textContent), hash.textContent)).observe(hash, { childList: true });
+        new MutationObserver(() => globalThis.noteHash(Number(frame.textContent), hash.textContent)).observe(hash, {
+          childList: true,
+        });
       }),
     );
     await demo.page.goto(`${pageUrl}?${new URLSearchParams(query)}`);
@@ -68,7 +70,9 @@ export function startBot(t, { tcpUrl }, room) {
     java,
     get hashes() {
       assert.ok(java.isRunning(), java.output);
-      return new Map([...java.output.matchAll(/frame (\d+) hash (\w{16})/g)].map(([, frame, hash]) => [Number(frame), hash]));
+      return new Map(
+        [...java.output.matchAll(/frame (\d+) hash (\w{16})/g)].map(([, frame, hash]) => [Number(frame), hash]),
+      );
     },
   };
 }
@@ -77,7 +81,9 @@ export function startBot(t, { tcpUrl }, room) {
 export async function assertSameHashes(...players) {
   const latest = Math.max(0, ...players.flatMap(({ hashes }) => [...hashes.keys()]));
   const frames = await until("all have hashed two more frames", () => {
-    const common = [...players[0].hashes.keys()].filter((f) => f > latest && players.every(({ hashes }) => hashes.has(f)));
+    const common = [...players[0].hashes.keys()].filter(
+      (f) => f > latest && players.every(({ hashes }) => hashes.has(f)),
+    );
     return common.length >= 2 && common;
   });
   for (const frame of frames) {

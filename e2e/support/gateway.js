@@ -20,7 +20,9 @@ export async function startCluster(size, settings = {}) {
   const clusterPorts = ports.splice(0, size);
   const members = clusterPorts.map((port) => `${HOST}:${port}`);
   const nodes = await Promise.all(
-    clusterPorts.map((port) => launch({ ...settings, cluster: { discovery: "static", members, port } }, ports.splice(0, 3))),
+    clusterPorts.map((port) =>
+      launch({ ...settings, cluster: { discovery: "static", members, port } }, ports.splice(0, 3)),
+    ),
   );
   for (const node of nodes) {
     await until("the cluster is whole", async () => (await node.metric("tickgate_cluster_members")) === size);
@@ -31,12 +33,18 @@ export async function startCluster(size, settings = {}) {
 async function launch(settings, [tcpPort, httpPort, adminPort]) {
   const folder = mkdtempSync(join(tmpdir(), "tickgate-e2e-"));
   const file = join(folder, "tickgate.yaml");
-  writeFileSync(file, JSON.stringify({ ...settings, listen: { ...settings.listen, host: HOST, tcpPort, httpPort, adminPort } }));
+  writeFileSync(
+    file,
+    JSON.stringify({ ...settings, listen: { ...settings.listen, host: HOST, tcpPort, httpPort, adminPort } }),
+  );
   const java = runJar("serve", "--config", file);
   const admin = (path) => fetch(`http://${HOST}:${adminPort}${path}`, { signal: AbortSignal.timeout(30_000) });
   await until("the gateway is ready", () => {
     if (!java.isRunning()) throw new Error(`the gateway has stopped:\n${java.output}`);
-    return admin("/health/ready").then((answer) => answer.ok, () => false);
+    return admin("/health/ready").then(
+      (answer) => answer.ok,
+      () => false,
+    );
   });
   return {
     httpPort,

@@ -58,7 +58,7 @@ export class Match {
    */
   poll() {
     // One at a time, so that a listener that throws costs no other event.
-    for (let event; (event = this.#core.events.take()); ) this.#deliver(event);
+    for (let event; (event = this.#core.events.take());) this.#deliver(event);
     return this.#attendance.call((core, nowMs) => core.poll(nowMs));
   }
 

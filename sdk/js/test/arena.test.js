@@ -34,8 +34,13 @@ test("the recorded match gives the recorded hashes, also from its snapshot on", 
 });
 
 test("any commands leave it deterministic, and within what 32 bits can square", () => {
-  const frames = DeterminismCheck.randomFrames(8, 3000, 1, (slot, random) => (random.nextInt(8) ? null : Uint8Array.of(random.nextInt(22))));
-  assert.equal(DeterminismCheck.run(() => Arena.create(seed), frames), null);
+  const frames = DeterminismCheck.randomFrames(8, 3000, 1, (slot, random) =>
+    random.nextInt(8) ? null : Uint8Array.of(random.nextInt(22)),
+  );
+  assert.equal(
+    DeterminismCheck.run(() => Arena.create(seed), frames),
+    null,
+  );
   const arena = Arena.create(seed);
   for (const frame of frames) {
     arena.step(frame);

@@ -10,9 +10,18 @@ const vectors = testdata("determinism.json");
 for (const { seed, ints, bounded, booleans, state } of vectors.random) {
   test(`the generator seeded ${seed} gives the shared values`, () => {
     const random = new SeededRandom(seed);
-    assert.deepEqual(ints.map(() => random.nextInt()), ints);
-    assert.deepEqual(bounded.map(([bound]) => [bound, random.nextInt(bound)]), bounded);
-    assert.deepEqual(booleans.map(() => random.nextBoolean()), booleans);
+    assert.deepEqual(
+      ints.map(() => random.nextInt()),
+      ints,
+    );
+    assert.deepEqual(
+      bounded.map(([bound]) => [bound, random.nextInt(bound)]),
+      bounded,
+    );
+    assert.deepEqual(
+      booleans.map(() => random.nextBoolean()),
+      booleans,
+    );
     assert.equal(random.state, state);
     assert.equal(new SeededRandom(state).nextInt(), random.nextInt());
   });
@@ -59,8 +68,14 @@ function gameThatAdds(extra, first = 0) {
 }
 
 test("the check passes a game that depends on its frames alone", () => {
-  assert.deepEqual(frames[0].entries.filter((e) => !e.isInput).map((e) => e.seat.player), ["player0", "player1"]);
-  assert.equal(DeterminismCheck.run(() => gameThatAdds(() => 0), frames), null);
+  assert.deepEqual(
+    frames[0].entries.filter((e) => !e.isInput).map((e) => e.seat.player),
+    ["player0", "player1"],
+  );
+  assert.equal(
+    DeterminismCheck.run(() => gameThatAdds(() => 0), frames),
+    null,
+  );
 });
 
 test("the check names the frame at which shared state leaks in", () => {

@@ -2,7 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, Entry, join } from "../src/index.js";
-import { decodeFromClient, encodeFromServer, frame, MATCH_GONE, refusal, start, welcome } from "./support/server-codec.js";
+import {
+  decodeFromClient,
+  encodeFromServer,
+  frame,
+  MATCH_GONE,
+  refusal,
+  start,
+  welcome,
+} from "./support/server-codec.js";
 
 const ADDRESS = "ws://gateway/ws";
 
@@ -32,7 +40,12 @@ function fakeServer(answerHello = () => [welcome(), start()]) {
 
 function fakeStorage() {
   const items = new Map();
-  return { items, getItem: (k) => items.get(k), setItem: (k, v) => items.set(k, v), removeItem: (k) => items.delete(k) };
+  return {
+    items,
+    getItem: (k) => items.get(k),
+    setItem: (k, v) => items.set(k, v),
+    removeItem: (k) => items.delete(k),
+  };
 }
 
 test("plays: commands go out as copies, and listeners run only inside poll", async () => {
@@ -44,7 +57,11 @@ test("plays: commands go out as copies, and listeners run only inside poll", asy
   match.send(command);
   command[0] = 8;
   match.checksum(0, "00ff");
-  sockets.tell(frame(0, Entry.input(0, Uint8Array.of(7))), { type: "DESYNC", seq: 0, hashes: [{ slot: 1, hash: command }] });
+  sockets.tell(frame(0, Entry.input(0, Uint8Array.of(7))), {
+    type: "DESYNC",
+    seq: 0,
+    hashes: [{ slot: 1, hash: command }],
+  });
 
   assert.deepEqual(desyncs, []);
   assert.deepEqual(match.poll()[0].inputs[0].payload, Uint8Array.of(7));
@@ -76,31 +93,51 @@ test("a stored seat whose match is gone leads to a fresh join", async () => {
   const match = await join(ADDRESS, options);
   match.suspend();
 
-  assert.deepEqual(sockets.hellos().map((hello) => hello.match), ["", "m", ""]);
+  assert.deepEqual(
+    sockets.hellos().map((hello) => hello.match),
+    ["", "m", ""],
+  );
   await assert.rejects(join(ADDRESS, { savedSeat: match.savedSeat, sockets }), { code: "MATCH_GONE" });
 });
 
 test("storage that throws costs no match", async (t) => {
   const warn = t.mock.method(console, "warn", () => {});
   const full = () => assert.fail("over the quota");
-  const match = await join(ADDRESS, { player: "ann", sockets: fakeServer(), storage: { ...fakeStorage(), setItem: full } });
+  const match = await join(ADDRESS, {
+    player: "ann",
+    sockets: fakeServer(),
+    storage: { ...fakeStorage(), setItem: full },
+  });
   assert.match(warn.mock.calls[0].arguments[0], /over the quota/);
   await match.close();
 });
 
 test("a saved seat has the Java SDK's format", async () => {
-  const match = await join(ADDRESS, { player: "ann", sockets: fakeServer(), randomBytes: (n) => new Uint8Array(n).fill(0xff) });
+  const match = await join(ADDRESS, {
+    player: "ann",
+    sockets: fakeServer(),
+    randomBytes: (n) => new Uint8Array(n).fill(0xff),
+  });
   assert.equal(match.savedSeat, "seat1.AW0DYW5uABD_____________________");
   await match.close();
 });
 
 test("a join that cannot succeed says why", async () => {
   const neverStarts = fakeServer(() => [welcome(), { type: "END", frames: 0, reason: 4 }]);
-  await assert.rejects(join(ADDRESS, { player: "ann", sockets: neverStarts }), /before its match started: NEVER_STARTED/);
+  await assert.rejects(
+    join(ADDRESS, { player: "ann", sockets: neverStarts }),
+    /before its match started: NEVER_STARTED/,
+  );
   const full = fakeServer(() => [refusal(5, false, "no seat")]);
-  await assert.rejects(join(ADDRESS, { player: "ann", sockets: full }), { code: "ROOM_FULL", message: "ROOM_FULL: no seat" });
+  await assert.rejects(join(ADDRESS, { player: "ann", sockets: full }), {
+    code: "ROOM_FULL",
+    message: "ROOM_FULL: no seat",
+  });
   const broken = { canOpen: () => true, open: () => assert.fail("blocked by the host") };
-  await assert.rejects(join(ADDRESS, { player: "ann", sockets: broken, connectTimeoutMs: 300 }), /gave up.*blocked by the host/);
+  await assert.rejects(
+    join(ADDRESS, { player: "ann", sockets: broken, connectTimeoutMs: 300 }),
+    /gave up.*blocked by the host/,
+  );
 });
 
 test("bad options are refused by name", () => {

@@ -11,7 +11,9 @@ import { nodeSockets } from "../src/node/index.js";
 
 function certificateFor(subjectAltName) {
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -keyout -";
-  const pem = execFileSync("openssl", [...request.split(" "), "-addext", `subjectAltName=${subjectAltName}`], { stdio: "pipe" });
+  const pem = execFileSync("openssl", [...request.split(" "), "-addext", `subjectAltName=${subjectAltName}`], {
+    stdio: "pipe",
+  });
   return { key: pem, cert: pem };
 }
 
@@ -63,16 +65,23 @@ test("a WebSocket message may be long, in fragments, and have a ping inside", as
   const long = "x".repeat(70_000);
   const serve = (stream) => {
     stream.write(Buffer.concat([hex("02 01 61  89 01 07  00 7e 0001 62  80 7f 0000000000011170"), Buffer.from(long)]));
-    stream.once("data", (pong) => stream.end(pong[0] === 0x8a && (pong[6] ^ pong[2]) === 7 ? hex("82 01 21 88 00") : ""));
+    stream.once("data", (pong) =>
+      stream.end(pong[0] === 0x8a && (pong[6] ^ pong[2]) === 7 ? hex("82 01 21 88 00") : ""),
+    );
   };
   assert.equal((await visit(`ws://${await listen(t, upgradeThen(serve))}/ws`)).text, `ab${long}!`);
 });
 
 test("what it sends is masked, under the right length", async (t) => {
-  for (const [size, header] of [[125, "82fd"], [126, "82fe007e"], [65_536, "82ff0000000000010000"]]) {
+  for (const [size, header] of [
+    [125, "82fd"],
+    [126, "82fe007e"],
+    [65_536, "82ff0000000000010000"],
+  ]) {
     const maskAt = header.length / 2;
     let got = Buffer.alloc(0);
-    const serve = (stream) => stream.on("data", (b) => (got = Buffer.concat([got, b])).length >= maskAt + 4 + size && stream.end());
+    const serve = (stream) =>
+      stream.on("data", (b) => (got = Buffer.concat([got, b])).length >= maskAt + 4 + size && stream.end());
     await visit(`ws://${await listen(t, upgradeThen(serve))}/ws`, {}, new Uint8Array(size).fill(9));
 
     assert.equal(got.toString("hex", 0, maskAt), header);
@@ -94,6 +103,9 @@ test("a server that is no gateway is named as the cause", async (t) => {
 
 test("only whole addresses can be opened", () => {
   const { canOpen } = nodeSockets();
-  assert.deepEqual(["tcp://a:1", "tls://[::1]:1", "ws://a/ws", "wss://a:443/ws"].filter((url) => !canOpen(url)), []);
+  assert.deepEqual(
+    ["tcp://a:1", "tls://[::1]:1", "ws://a/ws", "wss://a:443/ws"].filter((url) => !canOpen(url)),
+    [],
+  );
   assert.deepEqual(["", "tcp://a", "http://a:1", "WSS://a/ws", "ws://a:70000"].filter(canOpen), []);
 });

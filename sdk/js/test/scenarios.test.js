@@ -38,14 +38,29 @@ for (let seed = 1; seed <= 40; seed++) {
     for (let step = 0; step < 400; step++) {
       const who = upTo(2) ? "ann" : "bob";
       const [verb, ...values] = upTo(10) === 0 ? faults[upTo(faults.length)]() : ["send", upTo(3)];
-      scenario.run([[verb, who, ...values], ["wait", 50]]);
+      scenario.run([
+        [verb, who, ...values],
+        ["wait", 50],
+      ]);
     }
-    for (const who of ["ann", "bob"]) scenario.run([["offline", who, false], ["polling", who, true], ["delay", who, 1, 0]]);
-    scenario.run([["wait", 30_000], ["mark", "ann"], ["wait", 2000]]);
+    for (const who of ["ann", "bob"])
+      scenario.run([
+        ["offline", who, false],
+        ["polling", who, true],
+        ["delay", who, 1, 0],
+      ]);
+    scenario.run([
+      ["wait", 30_000],
+      ["mark", "ann"],
+      ["wait", 2000],
+    ]);
 
     scenario.run([["expect", "ann", "frames", 2 * profile.tickRate - 2, 2 * profile.tickRate + 2]]);
     for (const person of Object.values(scenario.people)) {
-      scenario.run([["expect", person.name, "state", "PLAYING"], ["expect", person.name, "framesBehind", 0, 5]]);
+      scenario.run([
+        ["expect", person.name, "state", "PLAYING"],
+        ["expect", person.name, "framesBehind", 0, 5],
+      ]);
       const fates = [...scenario.landed(person), ...scenario.dropped(person)].sort((a, b) => a - b);
       assert.deepEqual(fates, [...Array(person.sent).keys()]);
       person.app.frames.forEach((frame) => assert.deepEqual(frame.entries, scenario.room.frames[frame.seq].entries));

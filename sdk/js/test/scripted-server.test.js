@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ClientCore } from "../src/core/client-core.js";
 import { Entry } from "../src/index.js";
-import { decodeFromClient, encodeFromServer, frame, refusal, REPLACED, start, welcome } from "./support/server-codec.js";
+import {
+  decodeFromClient,
+  encodeFromServer,
+  frame,
+  refusal,
+  REPLACED,
+  start,
+  welcome,
+} from "./support/server-codec.js";
 import { coreOptions } from "./support/sim-player.js";
 
 class Script {
@@ -30,13 +38,15 @@ class Script {
   }
 
   receive(link, ...messages) {
-    for (const m of messages) this.core.onBytes(link, encodeFromServer(typeof m === "number" ? frame(m) : m), this.nowMs);
+    for (const m of messages)
+      this.core.onBytes(link, encodeFromServer(typeof m === "number" ? frame(m) : m), this.nowMs);
     return this;
   }
 
   advance(spanMs) {
     const endMs = this.nowMs + spanMs;
-    while (this.core.nextDeadlineMs <= endMs) this.core.advance((this.nowMs = Math.max(this.nowMs, this.core.nextDeadlineMs)));
+    while (this.core.nextDeadlineMs <= endMs)
+      this.core.advance((this.nowMs = Math.max(this.nowMs, this.core.nextDeadlineMs)));
     this.nowMs = endMs;
     return this;
   }
@@ -67,7 +77,14 @@ test("keeps early frames, asks for the gap, and asks again if ignored", () => {
   assert.deepEqual(script.poll(), [0]);
   script.advance(1100).receive(1, 1, 2, 3);
   assert.deepEqual(script.poll(), [1, 2, 3, 4]);
-  assert.deepEqual(script.sent(1, "RESEND").map(({ from, count }) => [from, count]), [[1, 5], [1, 2], [5, 1]]);
+  assert.deepEqual(
+    script.sent(1, "RESEND").map(({ from, count }) => [from, count]),
+    [
+      [1, 5],
+      [1, 2],
+      [5, 1],
+    ],
+  );
   assert.deepEqual(script.receive(1, 5).poll(), [5, 6]);
   assert.equal(script.core.frames.heldBytes, 0);
 });
@@ -134,7 +151,13 @@ test("sends no new input until it has caught up", () => {
   const script = new Script();
   script.core.ready(0);
   assert.deepEqual(script.admit(1, 3).receive(1, 0, 1).sent(1, "INPUT"), []);
-  assert.deepEqual(script.receive(1, 2).sent(1, "INPUT").map(({ seq }) => seq), [3]);
+  assert.deepEqual(
+    script
+      .receive(1, 2)
+      .sent(1, "INPUT")
+      .map(({ seq }) => seq),
+    [3],
+  );
 });
 
 test("a timer that runs late in a quiet lobby does not take the link for dead", () => {
@@ -147,7 +170,10 @@ test("a timer that runs late in a quiet lobby does not take the link for dead", 
 
 test("of endless rosters it keeps the latest", () => {
   const script = new Script().receive(1, welcome());
-  const roster = (i) => ({ type: "ROSTER", seats: [{ slot: 0, player: `${i}`, connected: true, data: new Uint8Array(0) }] });
+  const roster = (i) => ({
+    type: "ROSTER",
+    seats: [{ slot: 0, player: `${i}`, connected: true, data: new Uint8Array(0) }],
+  });
   for (let i = 0; i < 5000; i++) script.receive(1, roster(i));
   assert.equal(script.core.events.take().seats[0].player, `${5000 - 4096}`);
 });

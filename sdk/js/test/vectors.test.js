@@ -31,7 +31,11 @@ function fieldsOf(fields) {
 function messageOf({ type, fields }) {
   const message = { type, ...fieldsOf(fields) };
   if (type !== "HELLO") return message;
-  return { ...message, spectator: fields.role === 1, tail: { count: fields.tailCount, crc: parseInt(fields.tailCrc, 16) } };
+  return {
+    ...message,
+    spectator: fields.role === 1,
+    tail: { count: fields.tailCount, crc: parseInt(fields.tailCrc, 16) },
+  };
 }
 
 /** Feeds the bytes one at a time, as a slow network might. */
@@ -51,7 +55,8 @@ for (const vector of roundTrip) {
 }
 
 for (const vector of [...roundTrip, ...decodeOnly].filter(fromServer)) {
-  test(`decodes ${vector.type}: ${vector.name}`, () => assert.deepEqual(read(fromHex(vector.hex)), [messageOf(vector)]));
+  test(`decodes ${vector.type}: ${vector.name}`, () =>
+    assert.deepEqual(read(fromHex(vector.hex)), [messageOf(vector)]));
 }
 
 for (const vector of invalid.filter((v) => fromServer(v) || /^(no type|a length|a ping)/.test(v.name))) {

@@ -118,7 +118,7 @@ export class FrameBuffer {
   }
 
   #promoteEarly() {
-    for (let next; (next = this.#early.get(this.#seen)); ) this.#see(next.frame);
+    for (let next; (next = this.#early.get(this.#seen));) this.#see(next.frame);
     while (this.#firstEarly <= this.#readyEnd && this.#readyBytes < MAX_READY_BYTES) {
       const next = this.#early.get(this.#firstEarly);
       if (next) {

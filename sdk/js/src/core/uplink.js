@@ -108,7 +108,7 @@ export class Uplink {
     link.onHeard(nowMs);
     link.splitter.append(bytes);
     try {
-      for (let raw; this.#find(id) && (raw = link.splitter.next()); ) {
+      for (let raw; this.#find(id) && (raw = link.splitter.next());) {
         const message = decode(raw);
         if (message.type === "FRAME" && link === this.#current) {
           this.#hooks.frames.add(new Frame(message.seq, message.entries), raw, nowMs);

@@ -68,15 +68,30 @@ export class ModelRoom {
     let seat = this.#seats.find((held) => held.player === player);
     const isNew = !seat;
     if (isNew) {
-      seat = { slot: this.#seats.length, player, connected: true, data: hello.data, nextInput: 0, leastMarginMs: Infinity };
+      seat = {
+        slot: this.#seats.length,
+        player,
+        connected: true,
+        data: hello.data,
+        nextInput: 0,
+        leastMarginMs: Infinity,
+      };
       this.#seats.push(seat);
     }
     this.#dismiss(seat, refusal(REPLACED));
     Object.assign(seat, { pipe, inputs: [], lastSeq: seat.nextInput - 1, isLoaded: false });
     const { tickRate, pacing, maxInputBytes, reconnectWindowMs } = this.#profile;
     const { lateWindow, maxInputLead } = this;
-    const own = { slot: seat.slot, nextInput: seat.nextInput, head: this.frames.length, tickRateMilliHz: tickRate * 1000 };
-    this.#tell(seat, welcome({ ...own, pacing: pacing.toUpperCase(), maxInputBytes, reconnectWindowMs, lateWindow, maxInputLead }));
+    const own = {
+      slot: seat.slot,
+      nextInput: seat.nextInput,
+      head: this.frames.length,
+      tickRateMilliHz: tickRate * 1000,
+    };
+    this.#tell(
+      seat,
+      welcome({ ...own, pacing: pacing.toUpperCase(), maxInputBytes, reconnectWindowMs, lateWindow, maxInputLead }),
+    );
     if (this.#seats.length < 2) this.#tell(seat, { type: "ROSTER", seats: this.#seats });
     else if (isNew) this.#tellAll(start(this.#seats));
     else this.#tell(seat, start(this.#seats));
@@ -150,7 +165,9 @@ export class ModelRoom {
       const input = seat.inputs.shift();
       seat.nextInput = input.seq + 1;
       for (const payload of input.payloads) {
-        entries.push(input.seq === seq ? Entry.input(seat.slot, payload) : Entry.lateInput(seat.slot, input.seq, payload));
+        entries.push(
+          input.seq === seq ? Entry.input(seat.slot, payload) : Entry.lateInput(seat.slot, input.seq, payload),
+        );
       }
     }
     if (seat.isLeaving && seat.inputs.length === 0) {

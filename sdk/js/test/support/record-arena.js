@@ -22,7 +22,8 @@ let snapshot;
 for (let seq = 0; seq <= Math.min(wonAt + 120, 10_000); seq++) {
   const entries = [...(EVENTS[seq] ?? []), ...(seq === wonAt + 60 ? [Entry.input(0, Uint8Array.of(REMATCH))] : [])];
   arena.state.pucks.forEach((puck, slot) => {
-    if (puck?.connected) entries.push(...botCommands(arena.state, slot).map((c) => Entry.input(slot, Uint8Array.of(c))));
+    if (puck?.connected)
+      entries.push(...botCommands(arena.state, slot).map((c) => Entry.input(slot, Uint8Array.of(c))));
   });
   arena.step(new Frame(seq, entries));
   if (arena.state.winner >= 0) wonAt = Math.min(wonAt, seq);
@@ -32,6 +33,7 @@ for (let seq = 0; seq <= Math.min(wonAt + 120, 10_000); seq++) {
   Object.assign(rows.at(-1), { winner: arena.state.winner, hash: arena.stateHash() });
 }
 
-const about = "Frames from 0 on, in runs, each with the winner and hash after it. An entry is its kind, slot and body in hex.";
+const about =
+  "Frames from 0 on, in runs, each with the winner and hash after it. An entry is its kind, slot and body in hex.";
 console.log(`{\n  "about": "${about}",\n  "seed": "${SEED}",\n  "snapshot": ${JSON.stringify(snapshot)},\n  "runs": [`);
 console.log(`${rows.map((row) => `    ${JSON.stringify(row)}`).join(",\n")}\n  ]\n}`);

@@ -50,7 +50,8 @@ export class Scenario {
     const { app } = person;
     const actions = {
       delay: () => (app.delayMs = () => first + this.random.nextInt(second + 1)),
-      send: () => Array.from({ length: first }, () => app.act((core, now) => core.send(commandOf(person.sent++, second), now))),
+      send: () =>
+        Array.from({ length: first }, () => app.act((core, now) => core.send(commandOf(person.sent++, second), now))),
       cut: () => app.pipes.forEach((pipe) => pipe.cut()),
       reset: () => app.pipes.forEach((pipe) => pipe.reset()),
       stallUp: () => app.pipes.forEach((pipe) => pipe.stall(pipe.server, first)),
@@ -60,12 +61,16 @@ export class Scenario {
       reconnect: () => app.act((core, now) => core.reconnect(now)),
       leave: () => app.act((core, now) => core.leave(now)),
       takeOver: () => new SimPlayer(this.time, this.room, { player: person.name }),
-      checksums: () => (app.onFrame = ({ seq }) => app.act((core, now) => core.checksum(seq, Uint8Array.of(first), now))),
+      checksums: () =>
+        (app.onFrame = ({ seq }) => app.act((core, now) => core.checksum(seq, Uint8Array.of(first), now))),
       mark: () => (person.mark = app.frames.length),
       expect: () => {
         const value = this.#measure(person, first);
         const holds = third === undefined ? value === second : value >= second && value <= third;
-        assert.ok(holds, `${person.name}'s ${first} is ${value} at ${this.time.nowMs} ms, not ${[second, third].join("..")}`);
+        assert.ok(
+          holds,
+          `${person.name}'s ${first} is ${value} at ${this.time.nowMs} ms, not ${[second, third].join("..")}`,
+        );
       },
     };
     actions[verb]();
@@ -93,7 +98,11 @@ export class Scenario {
           .filter((entry) => entry.kind === Entry.LEFT && entry.slot === slot).length,
       connections: () => app.connections,
       state: () => core.events.state,
-      states: () => app.eventsOf("state").map(({ state }) => state).join(" "),
+      states: () =>
+        app
+          .eventsOf("state")
+          .map(({ state }) => state)
+          .join(" "),
       outcome: () => (core.failure ? (core.failure.code ?? "no code") : core.endReason),
     };
     return measures[name]();

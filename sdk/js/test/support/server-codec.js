@@ -10,7 +10,11 @@ const writeSeats = (out, seats) => out.list(seats, (seat) => out.bytes(encodeSea
 const WRITERS = {
   WELCOME(out, m) {
     out.str(m.match).str(m.room).u8(m.slot).uint(m.nextInput).uint(m.head).uint(m.tickRateMilliHz);
-    out.bool(m.pacing === "FIXED").u8(m.maxPlayers).uint(m.maxInputBytes).uint(m.maxInputLead);
+    out
+      .bool(m.pacing === "FIXED")
+      .u8(m.maxPlayers)
+      .uint(m.maxInputBytes)
+      .uint(m.maxInputLead);
     out.uint(m.lateWindow).uint(m.idleTimeoutMs).uint(m.reconnectWindowMs).str(m.player);
   },
   ROSTER: (out, m) => writeSeats(out, m.seats),
@@ -37,7 +41,9 @@ const READERS = {
     match: from.str(),
     fromFrame: from.uint(),
     data: from.bytes(),
-    tail: from.remaining ? { count: from.uint(), crc: new DataView(from.bytes().buffer).getUint32(0) } : { count: 0, crc: 0 },
+    tail: from.remaining
+      ? { count: from.uint(), crc: new DataView(from.bytes().buffer).getUint32(0) }
+      : { count: 0, crc: 0 },
   }),
   INPUT: (from) => ({ seq: from.uint(), payloads: from.list("payloads", () => from.bytes(), 16) }),
   RESEND: (from) => ({ from: from.uint(), count: from.uint() }),
@@ -58,7 +64,7 @@ export function decodeFromClient(bytes) {
   const splitter = new MessageSplitter(65_536);
   splitter.append(bytes);
   const messages = [];
-  for (let body; (body = splitter.next()); ) {
+  for (let body; (body = splitter.next());) {
     const type = Object.keys(READERS).find((name) => TYPES[name] === body[0]);
     messages.push({ type, ...READERS[type](new WireReader(body.subarray(1))) });
   }

@@ -31,7 +31,12 @@ export class SimPlayer {
     this.#time = time;
     this.#room = room;
     const random = new SeededRandom(seed);
-    this.core = new ClientCore(coreOptions("tcp://node:1", options), this, () => random.nextInt(1000) / 1000, time.nowMs);
+    this.core = new ClientCore(
+      coreOptions("tcp://node:1", options),
+      this,
+      () => random.nextInt(1000) / 1000,
+      time.nowMs,
+    );
     this.act((core, nowMs) => core.ready(nowMs));
     time.every(16, () => this.polling && this.#poll());
   }
@@ -88,7 +93,7 @@ export class SimPlayer {
   }
 
   #poll() {
-    for (let event; (event = this.core.events.take()); ) this.events.push(event);
+    for (let event; (event = this.core.events.take());) this.events.push(event);
     let due;
     this.act((core, nowMs) => (due = core.poll(nowMs)));
     for (const frame of due) {

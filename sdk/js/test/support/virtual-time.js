@@ -23,7 +23,7 @@ export class VirtualTime {
 
   advance(spanMs) {
     const endMs = this.nowMs + spanMs;
-    for (let atThisInstant = 0; this.#tasks[0]?.atMs <= endMs; ) {
+    for (let atThisInstant = 0; this.#tasks[0]?.atMs <= endMs;) {
       const task = this.#tasks.shift();
       atThisInstant = task.atMs === this.nowMs ? atThisInstant + 1 : 0;
       assert.ok(atThisInstant < 100_000, "time moves on");

@@ -11,6 +11,8 @@ import java.util.List;
 /** What a bot does: the port of demo/bot.js. */
 final class Tactics {
   private static final int THINK_EVERY_FRAMES = 8;
+  private static final int CYCLE_FRAMES = 128;
+  private static final int BREAK_FRAMES = 56;
   private static final int LOOK_AHEAD_FRAMES = 8;
   private static final int ATTACK_RANGE = 3500;
   private static final int SAFE_RADIUS = Arena.RING_RADIUS - 1500;
@@ -31,6 +33,9 @@ final class Tactics {
     int y = me.y + me.vy * LOOK_AHEAD_FRAMES;
     if (length(x, y) > SAFE_RADIUS) {
       return List.of(headingOf(-x, -y));
+    }
+    if ((state.frames + slot * BREAK_FRAMES) % CYCLE_FRAMES < BREAK_FRAMES) {
+      return List.of(Arena.COAST);
     }
     for (int other = 0; other < State.MAX_PLAYERS && me.cooldown == 0; other++) {
       Puck rival = state.pucks[other];
