@@ -76,7 +76,8 @@ export class Effects {
 
   /** @param {number} spanMs @param {Painter} paint */
   #add(spanMs, paint) {
-    if (!calm.matches && this.#running.length < MAX_EFFECTS)
+    if (!calm.matches && this.#running.length < MAX_EFFECTS) {
       this.#running.push({ startMs: performance.now(), spanMs, paint });
+    }
   }
 }

@@ -102,7 +102,7 @@ test("two pages and a Java bot over TCP", async (t) => {
 test("a tab without timers or animation frames keeps its seat and goes on sending inputs, then catches up in steps", async (t) => {
   const ann = await open(t, { room: "hidden", name: "ann" });
   const bob = await open(t, { room: "hidden", name: "bob" });
-  await ann.players(2);
+  await bob.players(2);
   await bob.page.evaluate(() => {
     const { requestAnimationFrame, setTimeout } = globalThis;
     const { send } = WebSocket.prototype;

@@ -16,13 +16,11 @@ export async function startBalancer(nodes) {
     track(client);
     for (const { httpPort } of nodes) {
       const node = track(net.connect(httpPort, HOST));
-      if (
-        await once(node, "connect").then(
-          () => false,
-          () => true,
-        )
-      )
+      try {
+        await once(node, "connect");
+      } catch {
         continue;
+      }
       client.pipe(node).pipe(client);
       node.on("close", () => client.end());
       client.on("close", () => node.destroy());

@@ -58,8 +58,9 @@ export class DeterminismCheck {
 /** @param {Simulation} game @param {readonly Frame[]} frames */
 function hashesOf(game, frames) {
   const hashes = [game.stateHash()];
-  if (typeof hashes[0] !== "string")
+  if (typeof hashes[0] !== "string") {
     throw new TypeError("stateHash() must return a string, such as StateHasher's hash");
+  }
   for (const frame of frames) {
     game.step(frame);
     hashes.push(game.stateHash());

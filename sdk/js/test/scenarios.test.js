@@ -43,12 +43,13 @@ for (let seed = 1; seed <= 40; seed++) {
         ["wait", 50],
       ]);
     }
-    for (const who of ["ann", "bob"])
+    for (const who of ["ann", "bob"]) {
       scenario.run([
         ["offline", who, false],
         ["polling", who, true],
         ["delay", who, 1, 0],
       ]);
+    }
     scenario.run([
       ["wait", 30_000],
       ["mark", "ann"],

@@ -38,15 +38,17 @@ class Script {
   }
 
   receive(link, ...messages) {
-    for (const m of messages)
+    for (const m of messages) {
       this.core.onBytes(link, encodeFromServer(typeof m === "number" ? frame(m) : m), this.nowMs);
+    }
     return this;
   }
 
   advance(spanMs) {
     const endMs = this.nowMs + spanMs;
-    while (this.core.nextDeadlineMs <= endMs)
+    while (this.core.nextDeadlineMs <= endMs) {
       this.core.advance((this.nowMs = Math.max(this.nowMs, this.core.nextDeadlineMs)));
+    }
     this.nowMs = endMs;
     return this;
   }

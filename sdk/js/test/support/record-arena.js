@@ -22,8 +22,9 @@ let snapshot;
 for (let seq = 0; seq <= Math.min(wonAt + 120, 10_000); seq++) {
   const entries = [...(EVENTS[seq] ?? []), ...(seq === wonAt + 60 ? [Entry.input(0, Uint8Array.of(REMATCH))] : [])];
   arena.state.pucks.forEach((puck, slot) => {
-    if (puck?.connected)
+    if (puck?.connected) {
       entries.push(...botCommands(arena.state, slot).map((c) => Entry.input(slot, Uint8Array.of(c))));
+    }
   });
   arena.step(new Frame(seq, entries));
   if (arena.state.winner >= 0) wonAt = Math.min(wonAt, seq);
