@@ -106,7 +106,9 @@ function drawGem(pen, phase) {
 /** @param {CanvasRenderingContext2D} pen @param {Puck} puck @param {string} colour @param {boolean} isOwn */
 function drawPuck(pen, puck, colour, isOwn) {
   pen.scale(PUCK_RADIUS, PUCK_RADIUS);
-  glow(pen, 2.4, colour);
+  // Smaller near the canvas's edge, which would cut it off.
+  const room = (SPAN / 2 - Math.max(Math.abs(puck.x), Math.abs(puck.y))) / PUCK_RADIUS;
+  glow(pen, Math.max(1, Math.min(2.4, room)), colour);
   circle(pen, 0, 0, 0.92);
   fill(pen, "#0b1029");
   fill(pen, radial(pen, 0.2, 1, [`${colour}22`, `${colour}99`]));
