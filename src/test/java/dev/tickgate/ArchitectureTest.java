@@ -31,11 +31,14 @@ class ArchitectureTest {
     "auth, config",
     "store, room",
     "bus, store",
-    "host, room store bus config",
-    "web, ''",
+    "archive, config",
+    "webhook, config",
+    "host, room store bus config archive",
+    "web, config",
     "gateway, bus auth config web",
     "cluster, room store bus config",
-    "admin, config",
+    "admin, bus auth config web archive",
+    "demo, client",
     "bench, client"
   })
   void packageUsesOnlyProtocolAndThose(String name, String allowed) {
@@ -73,7 +76,7 @@ class ArchitectureTest {
             "dev.tickgate.protocol..", "dev.tickgate.client..", "dev.tickgate.room..")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage("dev.tickgate..", "java..", "org.jspecify.annotations")
+        .resideInAnyPackage("dev.tickgate..", "java..", "javax.net.ssl", "org.jspecify.annotations")
         .check(CLASSES);
   }
 

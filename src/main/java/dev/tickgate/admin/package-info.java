@@ -1,4 +1,4 @@
-/** The operator's port: health and metrics. */
+/** The admin port: health, metrics, the API and the console. */
 @NullMarked
 package dev.tickgate.admin;
 

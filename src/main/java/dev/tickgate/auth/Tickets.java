@@ -2,11 +2,14 @@ package dev.tickgate.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.protocol.wire.Wire;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.auth.JWTOptions;
 import io.vertx.ext.auth.PubSecKeyOptions;
@@ -16,12 +19,17 @@ import io.vertx.ext.auth.jwt.JWTAuth;
 import io.vertx.ext.auth.jwt.JWTAuthOptions;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Mints and checks HS256 JWTs. */
+/** Mints JWTs with the shared secret, and checks those and the ones signed with a private key. */
 public final class Tickets {
   private static final String ALGORITHM = "HS256";
   // A backend whose clock is a little ahead must not mint tickets that are "not valid yet".
@@ -30,9 +38,38 @@ public final class Tickets {
   private final @Nullable JWTAuth jwt;
   private final InstantSource clock;
 
+  private final boolean required;
+  private final Supplier<PublicKeys> publicKeys;
+  private final Executor verifier;
+
+  /** For the shared secret alone. */
   public Tickets(Settings.Auth settings, InstantSource clock) {
+    this(settings, clock, () -> PublicKeys.NONE, Runnable::run);
+  }
+
+  /** {@code verifier} checks public-key signatures, which take too long for an event loop. */
+  public Tickets(
+      Settings.Auth settings,
+      InstantSource clock,
+      Supplier<PublicKeys> publicKeys,
+      Executor verifier) {
     this.clock = clock;
-    this.jwt = settings.requiresTickets() ? provider(settings.ticketSecret()) : null;
+    this.required = settings.requiresTickets();
+    this.publicKeys = publicKeys;
+    this.verifier = verifier;
+    this.jwt =
+        settings.canMint()
+            ? provider(
+                new JWTAuthOptions()
+                    .addPubSecKey(
+                        new PubSecKeyOptions()
+                            .setAlgorithm(ALGORITHM)
+                            .setBuffer(Buffer.buffer(settings.ticketSecret().getBytes(UTF_8)))))
+            : null;
+  }
+
+  public boolean canMint() {
+    return jwt != null;
   }
 
   public String mint(Ticket.Valid claims, Duration lifetime) {
@@ -57,25 +94,56 @@ public final class Tickets {
         .generateToken(json, new JWTOptions().setAlgorithm(ALGORITHM).setNoTimestamp(true));
   }
 
-  public Ticket check(String token) {
-    if (jwt == null) {
-      return new Ticket.NotRequired();
+  /** Fails if too many checks are waiting. */
+  public CompletableFuture<Ticket> check(String token) {
+    if (!required) {
+      return completedFuture(new Ticket.NotRequired());
     }
     if (token.isEmpty()) {
-      return new Ticket.Invalid("this server requires a ticket, and HELLO has none");
+      return completedFuture(
+          new Ticket.Invalid("this server requires a ticket, and HELLO has none"));
     }
+    JsonObject header = headerOf(token);
+    Map<String, JWTAuth> keys = publicKeys.get().byId();
+    if (jwt != null && (keys.isEmpty() || ALGORITHM.equals(header.getValue("alg")))) {
+      return completedFuture(check(token, jwt, "HS256 and this server's secret"));
+    }
+    JWTAuth key = keys.get(text(header, "kid"));
+    if (key == null) {
+      return completedFuture(
+          new Ticket.Invalid(
+              "the ticket is not a JWT whose 'kid' names a key in auth.publicKeysFile"));
+    }
+    try {
+      return CompletableFuture.supplyAsync(
+          () -> check(token, key, "the key that its 'kid' names"), verifier);
+    } catch (RejectedExecutionException e) {
+      return failedFuture(e);
+    }
+  }
+
+  private static JsonObject headerOf(String token) {
+    try {
+      return new JsonObject(
+          Buffer.buffer(
+              Base64.getUrlDecoder().decode(token.substring(0, Math.max(0, token.indexOf('.'))))));
+    } catch (IllegalArgumentException | DecodeException e) {
+      return new JsonObject();
+    }
+  }
+
+  private Ticket check(String token, JWTAuth key, String signedWith) {
     User user;
     try {
-      // With a shared secret there is nothing to wait for: the future is complete on return.
-      user = jwt.authenticate(new TokenCredentials(token)).result();
+      // With the key at hand there is nothing to wait for: the future is complete on return.
+      user = key.authenticate(new TokenCredentials(token)).result();
     } catch (ClassCastException e) {
       return new Ticket.Invalid(
           "the ticket has a standard claim, such as 'exp', of the wrong type");
     }
     if (user == null) {
       // Not the library's words, which can quote the token.
-      return new Ticket.Invalid(
-          "the ticket is not a JWT signed with HS256 and this server's secret");
+      return new Ticket.Invalid("the ticket is not a JWT signed with " + signedWith);
     }
     JsonObject claims = user.attributes().getJsonObject("accessToken");
     return timeFault(claims)
@@ -131,15 +199,8 @@ public final class Tickets {
 
   // Vert.x is needed only to read a key store from a file.
   @SuppressWarnings("NullAway")
-  private static JWTAuth provider(String secret) {
-    return JWTAuth.create(
-        null,
-        new JWTAuthOptions()
-            .addPubSecKey(
-                new PubSecKeyOptions()
-                    .setAlgorithm(ALGORITHM)
-                    .setBuffer(Buffer.buffer(secret.getBytes(UTF_8))))
-            // Checked here instead, to say which it was and by the injected clock.
-            .setJWTOptions(new JWTOptions().setIgnoreExpiration(true)));
+  static JWTAuth provider(JWTAuthOptions keys) {
+    // Expiry is checked here instead, to say which it was and by the injected clock.
+    return JWTAuth.create(null, keys.setJWTOptions(new JWTOptions().setIgnoreExpiration(true)));
   }
 }

@@ -12,6 +12,16 @@ public final class Addresses {
     return node + "/gateway/" + loop;
   }
 
+  /** Where the admin API gets its answers. */
+  public static String switchboard(String node) {
+    return node + "/switchboard";
+  }
+
+  /** Where a node answers for itself. */
+  public static String desk(String node) {
+    return node + "/desk";
+  }
+
   public static String nodeOf(String address) {
     return address.substring(0, Math.max(0, address.indexOf('/')));
   }

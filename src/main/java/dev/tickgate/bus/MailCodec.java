@@ -3,6 +3,7 @@ package dev.tickgate.bus;
 import static dev.tickgate.store.Format.readMessage;
 import static dev.tickgate.store.Format.writeMessage;
 
+import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message.End;
@@ -15,6 +16,7 @@ import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.store.Format;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of mail between nodes: a tag, then fields. A tag that this release lacks is skipped.
@@ -24,6 +26,8 @@ final class MailCodec {
   private static final int JOIN = 2;
   private static final int FETCH = 3;
   private static final int CLOSED = 4;
+  private static final int FETCH_SNAPSHOT = 5;
+  private static final int ORDER = 6;
   private static final int SEALED = 64;
   private static final int ADMITTED = 65;
   private static final int MISROUTED = 66;
@@ -32,12 +36,14 @@ final class MailCodec {
   private static final int FETCHED = 69;
   private static final int TO_ALL = 70;
   private static final int RELEASED = 71;
+  private static final int FETCHED_SNAPSHOT = 72;
+  private static final int ANSWERED = 73;
 
   private MailCodec() {}
 
   static void write(WireWriter out, Object mail) {
     if (mail instanceof ToGateway.Sealed m) {
-      out.u8(SEALED).str(m.match()).uint(m.seq()).bytes(m.bytes());
+      out.u8(SEALED).str(m.match()).bool(m.delayed()).uint(m.seq()).bytes(m.bytes());
     } else if (mail instanceof ToHost.Said m) {
       writeMessage(out.u8(SAID).int64(m.connection()), m.message());
     } else if (mail instanceof ToGateway.ToOne m) {
@@ -45,7 +51,15 @@ final class MailCodec {
     } else if (mail instanceof ToHost.Join m) {
       writeMessage(out.u8(JOIN).int64(m.connection()), m.hello());
       Format.writeRecord(out, fields -> write(fields, m.ticket()));
-      out.str(m.room()).bool(m.quick());
+      out.str(m.room()).bool(m.quick()).str(m.address());
+    } else if (mail instanceof ToHost.FetchSnapshot m) {
+      out.u8(FETCH_SNAPSHOT).int64(m.connection()).uint(m.seq()).uint(m.offset());
+    } else if (mail instanceof ToGateway.FetchedSnapshot m) {
+      out.u8(FETCHED_SNAPSHOT).int64(m.connection()).bytes(m.piece());
+    } else if (mail instanceof ToHost.Order m) {
+      CommandCodec.write(out.u8(ORDER).int64(m.connection()), m.command());
+    } else if (mail instanceof ToGateway.Answered m) {
+      out.u8(ANSWERED).int64(m.connection()).uint(m.answer().status()).bytes(m.answer().body());
     } else if (mail instanceof ToHost.Fetch m) {
       out.u8(FETCH).int64(m.connection()).uint(m.from()).uint(m.count());
     } else if (mail instanceof ToHost.Closed m) {
@@ -65,7 +79,7 @@ final class MailCodec {
           .uint(m.page().count())
           .bytes(m.page().bytes());
     } else if (mail instanceof ToGateway.ToAll m) {
-      writeMessage(out.u8(TO_ALL).str(m.match()), m.message());
+      writeMessage(out.u8(TO_ALL).str(m.match()).str(m.audience().name()), m.message());
     } else {
       out.u8(RELEASED).bool(((ToGateway.Released) mail).planned());
     }
@@ -74,7 +88,9 @@ final class MailCodec {
   static Optional<Object> read(WireReader in) {
     return Optional.ofNullable(
         switch (in.u8("tag")) {
-          case SEALED -> new ToGateway.Sealed(in.str("match"), in.uint("seq"), in.bytes("frame"));
+          case SEALED ->
+              new ToGateway.Sealed(
+                  in.str("match"), in.bool("delayed"), in.uint("seq"), in.bytes("frame"));
           case SAID -> new ToHost.Said(connection(in), Format.readRecord(in, Decoder::fromClient));
           case TO_ONE ->
               new ToGateway.ToOne(connection(in), Format.readRecord(in, Decoder::fromServer));
@@ -84,7 +100,15 @@ final class MailCodec {
                   (Hello) Format.readRecord(in, Decoder::fromClient),
                   Format.readRecord(in, MailCodec::ticket),
                   in.str("room"),
-                  in.bool("quick"));
+                  in.bool("quick"),
+                  in.str("address"));
+          case FETCH_SNAPSHOT ->
+              new ToHost.FetchSnapshot(connection(in), in.uint("seq"), in.uint("offset"));
+          case FETCHED_SNAPSHOT -> new ToGateway.FetchedSnapshot(connection(in), in.bytes("piece"));
+          case ORDER -> order(connection(in), CommandCodec.read(in));
+          case ANSWERED ->
+              new ToGateway.Answered(
+                  connection(in), new Answer(in.uint("status"), in.bytes("body")));
           case FETCH -> new ToHost.Fetch(connection(in), in.uint("from"), in.uint("count"));
           case CLOSED -> new ToHost.Closed(connection(in));
           case ADMITTED ->
@@ -102,10 +126,17 @@ final class MailCodec {
                   connection(in),
                   new FramePage(in.uint("from"), in.uint("count"), in.bytes("frames")));
           case TO_ALL ->
-              new ToGateway.ToAll(in.str("match"), Format.readRecord(in, Decoder::fromServer));
+              new ToGateway.ToAll(
+                  in.str("match"),
+                  Audience.valueOf(in.str("audience")),
+                  Format.readRecord(in, Decoder::fromServer));
           case RELEASED -> new ToGateway.Released(in.bool("planned"));
           default -> null;
         });
+  }
+
+  private static ToHost.@Nullable Order order(long call, @Nullable Command command) {
+    return command == null ? null : new ToHost.Order(call, command);
   }
 
   private static long connection(WireReader in) {

@@ -45,10 +45,9 @@ public final class Router {
     return hello.profile().isEmpty() ? Wire.DEFAULT_PROFILE : hello.profile();
   }
 
-  public static Refusal unknownProfile(Hello hello) {
+  public static Refusal unknownProfile(String profile) {
     return Refusal.of(
-        ErrorCode.UNKNOWN_PROFILE,
-        "the server's settings have no profile '" + profileOf(hello) + "'");
+        ErrorCode.UNKNOWN_PROFILE, "the server's settings have no profile '" + profile + "'");
   }
 
   public static Refusal noFramesYet(Hello hello) {
@@ -59,41 +58,56 @@ public final class Router {
 
   public CompletableFuture<Route> route(Hello hello, RandomGenerator random) {
     if (!hello.match().isEmpty()) {
-      return existing(
-          store.locateMatch(hello.match()),
-          hello,
-          "there is no match with that id, or it ended a while ago");
+      return toMatch(hello.match());
     }
     if (hello.spectator()) {
       return existing(
           store.locateRoom(hello.room()),
-          hello,
+          hello.room(),
           "there is no room '" + hello.room() + "' to watch");
     }
     return hello.room().isEmpty() ? quickMatch(hello, random) : existingOrNew(hello.room(), false);
+  }
+
+  public CompletableFuture<Route> toMatch(String match) {
+    return existing(
+        store.locateMatch(match), "", "there is no match with that id, or it ended a while ago");
+  }
+
+  /** Leads to the room's host or, if there is no such room, to the host that should make it. */
+  public CompletableFuture<Route> toRoom(String room) {
+    return existingOrNew(room, false);
+  }
+
+  public List<String> openHosts() {
+    return openHosts.get();
   }
 
   private CompletableFuture<Route> quickMatch(Hello hello, RandomGenerator random) {
     // Refused here, before a seat is promised that nobody would take.
     OptionalInt seats = seatsOfProfile.apply(profileOf(hello));
     if (seats.isEmpty()) {
-      return completedFuture(new Nowhere(unknownProfile(hello)));
+      return completedFuture(new Nowhere(unknownProfile(profileOf(hello))));
     }
     if (hello.fromFrame() > 0) {
       return completedFuture(new Nowhere(noFramesYet(hello)));
     }
     String freshRoom = "quick-" + HexFormat.of().toHexDigits(random.nextLong());
     return store
-        .pickQuickRoom(profileOf(hello), hello.player(), seats.getAsInt(), freshRoom)
+        .pickQuickRoom(
+            Store.poolName(profileOf(hello), hello.wishes().pool()),
+            hello.player(),
+            seats.getAsInt(),
+            freshRoom)
         .thenCompose(room -> existingOrNew(room, true));
   }
 
   private static CompletableFuture<Route> existing(
-      CompletableFuture<Location> location, Hello hello, String absent) {
+      CompletableFuture<Location> location, String room, String absent) {
     return location.thenApply(
         found -> {
           if (found instanceof Location.At at) {
-            return new To(at.host(), hello.room(), false);
+            return new To(at.host(), room, false);
           }
           return found == Location.Absent.MOVING
               ? new NotYet()

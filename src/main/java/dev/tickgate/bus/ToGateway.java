@@ -1,5 +1,6 @@
 package dev.tickgate.bus;
 
+import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
@@ -35,8 +36,12 @@ public sealed interface ToGateway {
    */
   record Released(boolean planned) implements ToGateway {}
 
-  /** ROSTER, START, DESYNC or END. */
-  record ToAll(String match, Message message) implements ToGateway {}
+  record FetchedSnapshot(long connection, byte[] piece) implements ToConnection {}
 
-  record Sealed(String match, int seq, byte[] bytes) implements ToGateway {}
+  record Answered(long connection, Answer answer) implements ToConnection {}
+
+  record ToAll(String match, Audience audience, Message message) implements ToGateway {}
+
+  /** {@code delayed}: whether this is the frame's second showing, for delayed spectators. */
+  record Sealed(String match, boolean delayed, int seq, byte[] bytes) implements ToGateway {}
 }

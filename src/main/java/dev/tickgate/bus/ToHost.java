@@ -12,14 +12,21 @@ public sealed interface ToHost {
    * Asks for a place in the match that the HELLO names, or else in {@code room}.
    *
    * @param quick whether quick match chose the room
+   * @param address where the client connects from
    */
-  record Join(long connection, Hello hello, Ticket ticket, String room, boolean quick)
+  record Join(
+      long connection, Hello hello, Ticket ticket, String room, boolean quick, String address)
       implements ToHost {}
 
-  /** INPUT, CHECKSUM or LEAVE. */
+  /** Any message that is for the room. */
   record Said(long connection, Message message) implements ToHost {}
 
   record Fetch(long connection, int from, int count) implements ToHost {}
 
   record Closed(long connection) implements ToHost {}
+
+  record FetchSnapshot(long connection, int seq, int offset) implements ToHost {}
+
+  /** From the admin API, which numbers its calls as a gateway does its connections. */
+  record Order(long connection, Command command) implements ToHost {}
 }

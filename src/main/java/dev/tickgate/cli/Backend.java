@@ -1,14 +1,17 @@
 package dev.tickgate.cli;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.tickgate.bus.MailboxVerticle;
 import dev.tickgate.gateway.Door;
 import dev.tickgate.gateway.GatewayVerticle;
-import dev.tickgate.host.RoomVerticle;
+import dev.tickgate.host.Host;
 import dev.tickgate.store.Store;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -17,7 +20,11 @@ import org.slf4j.LoggerFactory;
 /** What differs between a single node and a member of a cluster. */
 interface Backend {
   /** The parts of a node that are the same in both. */
-  record Parts(List<RoomVerticle> hosts, List<GatewayVerticle> gateways, Door door) {}
+  record Parts(
+      List<MailboxVerticle<Host>> hosts,
+      List<GatewayVerticle> gateways,
+      List<MailboxVerticle<?>> admin,
+      Door door) {}
 
   Vertx vertx();
 
@@ -34,6 +41,35 @@ interface Backend {
 
   /** Sees to the rooms and the clients, then stops Vert.x. Blocks for a bounded time. */
   void stop(Parts parts) throws InterruptedException;
+
+  /**
+   * For a node that has nobody to hand its matches to: ends them, and waits a little for their last
+   * words.
+   */
+  static void endMatches(Parts parts, Duration goodbye) throws InterruptedException {
+    long deadlineNanos = System.nanoTime() + SECONDS.toNanos(5);
+    parts.hosts().forEach(verticle -> verticle.tell(Host::stop));
+    awaitNoSockets(parts.door(), goodbye);
+    int unfinished;
+    while ((unfinished = unfinishedErrands(parts)) > 0 && System.nanoTime() - deadlineNanos < 0) {
+      Thread.sleep(10);
+    }
+    if (unfinished > 0) {
+      LoggerFactory.getLogger(Backend.class)
+          .warn("Stopping with {} webhooks and replays unfinished", unfinished);
+    }
+  }
+
+  private static int unfinishedErrands(Parts parts) {
+    return parts.hosts().stream()
+        .mapToInt(
+            verticle ->
+                CompletableFuture.supplyAsync(
+                        verticle.mailbox()::unfinishedErrands, verticle.loop())
+                    .completeOnTimeout(1, 1, SECONDS)
+                    .join())
+        .sum();
+  }
 
   static void awaitNoSockets(Door door, Duration limit) throws InterruptedException {
     long deadlineNanos = System.nanoTime() + limit.toNanos();

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -101,6 +102,16 @@ final class BenchCommand extends SettingsCommand {
                 + BigDecimal.valueOf(rate == null ? DEFAULT_RATE : rate)
                     .stripTrailingZeros()
                     .toPlainString();
+    if (settings.auth().requiresTickets() && !settings.auth().canMint()) {
+      throw new CommandFailure("bench signs its tickets with auth.ticketSecret, which is not set");
+    }
+    if (urls == null
+        && Stream.concat(
+                settings.tls().ports().stream(), settings.listen().proxyProtocol().stream())
+            .anyMatch(port -> port != Settings.Port.ADMIN)) {
+      throw new CommandFailure(
+          "bench speaks neither TLS nor the PROXY protocol; give --url with a plain address");
+    }
     Tickets tickets = new Tickets(settings.auth(), InstantSource.system());
     BenchPlan plan =
         new BenchPlan(

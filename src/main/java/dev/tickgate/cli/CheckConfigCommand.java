@@ -1,5 +1,6 @@
 package dev.tickgate.cli;
 
+import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.config.SettingsReader;
@@ -19,7 +20,9 @@ final class CheckConfigCommand extends SettingsCommand {
   public Integer call() throws SettingsException {
     require(file == null || config == null, "Give the file once: as FILE or with --config");
     config = file == null ? config : file;
-    Settings settings = settings();
+    LiveSettings live = new LiveSettings(config, environment());
+    new Surroundings(live).close();
+    Settings settings = live.get();
     PrintWriter out = out();
     out.println("The settings are valid. With defaults and environment variables, they come to:");
     settings.warnings().forEach(warning -> out.println("Warning: " + warning));

@@ -3,6 +3,7 @@ package dev.tickgate.cli;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.tickgate.bus.MailboxVerticle;
 import dev.tickgate.bus.VertxLoop;
 import dev.tickgate.cluster.ClusterMetrics;
 import dev.tickgate.cluster.ClusterNode;
@@ -12,8 +13,6 @@ import dev.tickgate.cluster.GridStore;
 import dev.tickgate.cluster.hazelcast.HazelcastMember;
 import dev.tickgate.config.Settings;
 import dev.tickgate.gateway.Gateway;
-import dev.tickgate.gateway.GatewayVerticle;
-import dev.tickgate.host.RoomVerticle;
 import dev.tickgate.store.Store;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -103,9 +102,9 @@ final class ClusterBackend implements Backend {
   @Override
   public void start(Parts parts) {
     List<VertxLoop> loops =
-        Stream.concat(
-                parts.hosts().stream().map(RoomVerticle::loop),
-                parts.gateways().stream().map(GatewayVerticle::loop))
+        Stream.of(parts.hosts(), parts.gateways(), parts.admin())
+            .flatMap(List::stream)
+            .map(MailboxVerticle::loop)
             .toList();
     ClusterNode started =
         new ClusterNode(
@@ -116,7 +115,7 @@ final class ClusterBackend implements Backend {
                 settings.host() + ":" + settings.port(),
                 settings.backups(),
                 parts.hosts().stream()
-                    .map(verticle -> new ClusterNode.LocalHost(verticle.loop(), verticle.host()))
+                    .map(verticle -> new ClusterNode.LocalHost(verticle.loop(), verticle.mailbox()))
                     .toList(),
                 unready -> onReadiness(parts, unready),
                 left -> loops.forEach(loop -> loop.onNodeLeft(left)),
@@ -142,8 +141,7 @@ final class ClusterBackend implements Backend {
     ClusterNode running = requireNonNull(clusterNode);
     if (services.grid().membership().nodesByMember().size() == 1) {
       // Nobody is left to hand anything to.
-      parts.hosts().forEach(verticle -> verticle.loop().execute(verticle.host()::stop));
-      Backend.awaitNoSockets(parts.door(), GOODBYE);
+      Backend.endMatches(parts, GOODBYE);
     }
     Backend.await(running.drain(), HAND_OVER, "hand over every room");
     parts.gateways().forEach(verticle -> verticle.tell(Gateway::drain));

@@ -24,7 +24,8 @@ import picocli.CommandLine.ScopeType;
       CheckConfigCommand.class,
       TicketCommand.class,
       BenchCommand.class,
-      BotsCommand.class
+      BotsCommand.class,
+      ReplayCommand.class
     })
 public final class Main {
   final Map<String, String> environment;

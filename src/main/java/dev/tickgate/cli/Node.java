@@ -1,23 +1,25 @@
 package dev.tickgate.cli;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.admin.AdminVerticle;
-import dev.tickgate.auth.Tickets;
+import dev.tickgate.admin.Desk;
 import dev.tickgate.bus.Addresses;
+import dev.tickgate.bus.MailboxVerticle;
 import dev.tickgate.bus.Router;
 import dev.tickgate.bus.VertxLoop;
 import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
+import dev.tickgate.config.SettingsException;
 import dev.tickgate.gateway.Door;
 import dev.tickgate.gateway.Edge;
 import dev.tickgate.gateway.GatewayServices;
 import dev.tickgate.gateway.GatewayVerticle;
 import dev.tickgate.host.Capacity;
+import dev.tickgate.host.Host;
 import dev.tickgate.host.HostMetrics;
 import dev.tickgate.host.HostServices;
-import dev.tickgate.host.RoomVerticle;
+import dev.tickgate.host.Outlets;
 import dev.tickgate.store.Store;
 import dev.tickgate.web.Site;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -35,14 +37,11 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -51,22 +50,26 @@ import org.slf4j.LoggerFactory;
 /** One running gateway: a host and a gateway on every event loop, and the admin port. */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-  private static final long RELOAD_INTERVAL_MILLIS = 250;
+
   private static final long STEP_TIMEOUT_SECONDS = 60;
 
   private final LiveSettings settings;
   private final int eventLoops = Runtime.getRuntime().availableProcessors();
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final List<RoomVerticle> hosts = new ArrayList<>();
-  private final ScheduledExecutorService reloader = Executors.newSingleThreadScheduledExecutor();
+  private final List<MailboxVerticle<Host>> hosts = new ArrayList<>();
+  private final List<MailboxVerticle<?>> adminParts = new ArrayList<>();
+  private final Surroundings surroundings;
   private final List<GatewayVerticle> gateways = new ArrayList<>();
   private final Backend backend;
   private final Vertx vertx;
   private final Door door;
   private Settings.Listen bound;
 
-  private Node(LiveSettings settings) throws CommandFailure {
+  private Node(LiveSettings settings) throws CommandFailure, SettingsException {
+    // Before joining a cluster, to which a node that then failed would be a fault.
+    this.surroundings = new Surroundings(settings);
+    surroundings.checkReplayFolder();
     Settings.Cluster cluster = settings.get().cluster();
     this.backend =
         cluster.isOn()
@@ -78,7 +81,7 @@ public final class Node implements AutoCloseable {
     this.bound = settings.get().listen();
   }
 
-  public static Node start(LiveSettings settings) throws CommandFailure {
+  public static Node start(LiveSettings settings) throws CommandFailure, SettingsException {
     if (settings.get().cluster().isOn()) {
       checkPorts(settings.get().listen());
     }
@@ -88,6 +91,7 @@ public final class Node implements AutoCloseable {
       return node;
     } catch (CommandFailure | RuntimeException e) {
       node.vertx.close();
+      node.surroundings.close();
       throw e;
     }
   }
@@ -96,8 +100,7 @@ public final class Node implements AutoCloseable {
     return new VertxOptions()
         .setEventLoopPoolSize(eventLoops)
         .setPreferNativeTransport(true)
-        // Nothing is served from the class path, so no cache folder is needed: the disk may be
-        // read-only.
+        // Pages are served from memory, so no cache folder is needed: the disk may be read-only.
         .setFileSystemOptions(
             new FileSystemOptions()
                 .setClassPathResolvingEnabled(false)
@@ -117,14 +120,27 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     LOG.info("Stopping");
-    reloader.shutdown();
+
     door.close("the node is shutting down");
     try {
-      backend.stop(new Backend.Parts(hosts, gateways, door));
+      backend.stop(parts());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    surroundings.close();
     LOG.info("Stopped");
+  }
+
+  private Backend.Parts parts() {
+    return new Backend.Parts(hosts, gateways, adminParts, door);
+  }
+
+  /** Returns what operators see this node as. */
+  private String name() {
+    Settings.Cluster cluster = settings.get().cluster();
+    return cluster.isOn()
+        ? SettingsCommand.authority(cluster.host(), cluster.port())
+        : backend.node();
   }
 
   private void deploy() throws CommandFailure {
@@ -139,11 +155,19 @@ public final class Node implements AutoCloseable {
     Store store = backend.store();
     Capacity capacity = new Capacity(initial);
     HostServices hostServices =
-        new HostServices(settings, store, capacity, new HostMetrics(registry, capacity));
+        new HostServices(
+            name(),
+            settings,
+            store,
+            capacity,
+            new HostMetrics(registry, capacity),
+            surroundings.outlets);
     // Vert.x hands out event loops in turn, so each run of deployments covers every loop once.
     for (int loop = 0; loop < eventLoops; loop++) {
-      RoomVerticle host =
-          new RoomVerticle(Addresses.host(backend.node(), loop), hostServices, unguessable());
+      RandomGenerator random = unguessable();
+      MailboxVerticle<Host> host =
+          new MailboxVerticle<>(
+              Addresses.host(backend.node(), loop), own -> new Host(own, hostServices, random));
       hosts.add(host);
       complete(vertx.deployVerticle(host), "start a room verticle");
     }
@@ -152,13 +176,12 @@ public final class Node implements AutoCloseable {
     listen(
         new GatewayServices(
             initial.limits(),
-            new Tickets(initial.auth(), InstantSource.system()),
+            surroundings.tickets,
             router,
             door,
             Runtime.getRuntime().maxMemory() / 8 / eventLoops));
-    var unused =
-        reloader.scheduleWithFixedDelay(settings::poll, 0, RELOAD_INTERVAL_MILLIS, MILLISECONDS);
-    backend.start(new Backend.Parts(hosts, gateways, door));
+    surroundings.start();
+    backend.start(parts());
     LOG.info(
         "Started, with {} event loops on {}",
         eventLoops,
@@ -168,7 +191,10 @@ public final class Node implements AutoCloseable {
   private void listen(GatewayServices services) throws CommandFailure {
     Settings.Listen wanted = settings.get().listen();
     Edge edge =
-        new Edge(settings.get().origins(), settings.get().demo() ? Site.load("demo") : Site.EMPTY);
+        new Edge(
+            surroundings.listening,
+            settings.get().origins(),
+            settings.get().demo() ? Site.load("demo") : Site.EMPTY);
     int tcpPort = 0;
     int httpPort = 0;
     for (int loop = 0; loop < eventLoops; loop++) {
@@ -186,9 +212,42 @@ public final class Node implements AutoCloseable {
               gateway.listenHttp(wanted.host(), wanted.httpPort()),
               listening(wanted, wanted.httpPort(), "httpPort"));
     }
-    AdminVerticle admin = new AdminVerticle(wanted, door::unreadyBecause, registry::scrape);
+    bound =
+        new Settings.Listen(
+            wanted.host(),
+            tcpPort,
+            httpPort,
+            listenAdmin(services.router()),
+            wanted.proxyProtocol());
+  }
+
+  private int listenAdmin(Router router) throws CommandFailure {
+    Outlets outlets = surroundings.outlets;
+    Desk.Facts facts =
+        new Desk.Facts(
+            name(),
+            Main.version(),
+            registry,
+            door::unreadyBecause,
+            outlets.replays(),
+            outlets.clock());
+    MailboxVerticle<Desk> desk =
+        new MailboxVerticle<>(Addresses.desk(backend.node()), loop -> new Desk(loop, facts));
+    complete(vertx.deployVerticle(desk), "start the admin API");
+    AdminVerticle admin =
+        new AdminVerticle(
+            Addresses.switchboard(backend.node()),
+            router,
+            new AdminVerticle.Parts(
+                settings,
+                surroundings.tickets,
+                surroundings.listening,
+                door::unreadyBecause,
+                registry::scrape));
+    Settings.Listen wanted = settings.get().listen();
     complete(vertx.deployVerticle(admin), listening(wanted, wanted.adminPort(), "adminPort"));
-    bound = new Settings.Listen(wanted.host(), tcpPort, httpPort, admin.port());
+    adminParts.addAll(List.of(desk, admin));
+    return admin.port();
   }
 
   /** A node that joined a cluster and then failed over a port would be a fault to the others. */

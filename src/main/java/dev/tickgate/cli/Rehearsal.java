@@ -9,7 +9,6 @@ import dev.tickgate.config.LiveSettings;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.config.SettingsReader;
-import dev.tickgate.gateway.GatewayVerticle;
 import dev.tickgate.host.Capacity;
 import dev.tickgate.host.HostMetrics;
 import dev.tickgate.protocol.wire.Message.Hello;
@@ -57,11 +56,8 @@ final class Rehearsal {
     Logging.setLevel(Settings.LogLevel.ERROR);
     try (Node node = Node.start(new LiveSettings(null, SETTINGS))) {
       restoreARoom(SettingsReader.read(null, SETTINGS));
-      Settings.Listen at = node.bound();
-      List<String> urls =
-          List.of(
-              "tcp://" + at.host() + ":" + at.tcpPort(),
-              "ws://" + at.host() + ":" + at.httpPort() + GatewayVerticle.WEBSOCKET_PATH);
+      Urls at = new Urls(node.bound(), SettingsReader.read(null, SETTINGS).tls());
+      List<String> urls = List.of(at.tcp(), at.webSocket());
       BenchPlan plan =
           new BenchPlan(
               urls, "", 2, 2, null, 16, Duration.ZERO, ofMillis(600), (room, player) -> "");
@@ -78,14 +74,16 @@ final class Rehearsal {
   private static void restoreARoom(Settings settings) {
     RoomStats stats = new HostMetrics(new SimpleMeterRegistry(), new Capacity(settings));
     Room room =
-        new Room(
+        Room.open(
             new RoomSpec(
                 "",
                 "",
                 false,
                 0,
                 requireNonNull(settings.profiles().get(Wire.DEFAULT_PROFILE)),
-                settings.limits().perRoom()),
+                settings.limits().perRoom(),
+                "",
+                null),
             stats,
             0);
     for (int move = 0; move < 2; move++) {

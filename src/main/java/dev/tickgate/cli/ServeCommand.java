@@ -3,9 +3,7 @@ package dev.tickgate.cli;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.config.LiveSettings;
-import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
-import dev.tickgate.gateway.GatewayVerticle;
 import java.io.PrintWriter;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -44,20 +42,15 @@ final class ServeCommand extends SettingsCommand {
     } finally {
       started.complete(Optional.empty());
     }
-    Settings.Listen bound = node.bound();
+    Urls urls = new Urls(node.bound(), settings.get().tls());
     PrintWriter out = out();
     out.println("Tickgate " + Main.version() + " is listening");
-    out.println("  TCP        tcp://" + authority(bound.host(), bound.tcpPort()));
+    out.println("  TCP        " + urls.tcp());
+    out.println("  WebSocket  " + urls.webSocket());
     out.println(
-        "  WebSocket  ws://"
-            + authority(bound.host(), bound.httpPort())
-            + GatewayVerticle.WEBSOCKET_PATH);
-    out.println(
-        "  Admin      http://"
-            + authority(bound.host(), bound.adminPort())
-            + " (/health/live, /health/ready, /metrics)");
+        "  Admin      " + urls.admin() + " (console, /openapi.json, /health/ready, /metrics)");
     if (settings.get().demo()) {
-      out.println("  Demo       http://" + authority(bound.host(), bound.httpPort()) + "/");
+      out.println("  Demo       " + urls.demo());
     }
     out.println("  Profiles   " + String.join(", ", settings.get().profiles().keySet()));
     out.println(

@@ -51,17 +51,13 @@ final class SingleBackend implements Backend {
         .hosts()
         .forEach(
             verticle ->
-                verticle
-                    .loop()
-                    .execute(
-                        () -> verticle.host().begin(store.openJournal(verticle.loop().address()))));
+                verticle.tell(host -> host.begin(store.openJournal(verticle.loop().address()))));
     parts.door().open();
   }
 
   @Override
   public void stop(Parts parts) throws InterruptedException {
-    parts.hosts().forEach(verticle -> verticle.loop().execute(verticle.host()::stop));
-    Backend.awaitNoSockets(parts.door(), GOODBYE);
+    Backend.endMatches(parts, GOODBYE);
     Backend.await(vertx.close().toCompletionStage(), GOODBYE, "close every connection");
   }
 }

@@ -64,7 +64,7 @@ final class TicketCommand extends SettingsCommand {
             name("--profile", profile),
             role == Role.SPECTATOR);
     Settings.Auth auth = settings().auth();
-    if (!auth.requiresTickets()) {
+    if (!auth.canMint()) {
       throw new CommandFailure(
           "there is no secret to sign with: give a --config that sets auth.ticketSecret, or set TICKGATE_AUTH_TICKET_SECRET");
     }

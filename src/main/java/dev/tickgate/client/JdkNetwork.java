@@ -6,18 +6,27 @@ import dev.tickgate.client.core.ClientCore;
 import dev.tickgate.client.core.Network;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.http.HttpClient;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a core's connections with the JDK's own sockets. Called only under the driver's lock. */
 final class JdkNetwork implements Network {
   private final Consumer<ObjLongConsumer<ClientCore>> toCore;
   private final Map<Integer, Link> links = new HashMap<>();
 
-  JdkNetwork(Consumer<ObjLongConsumer<ClientCore>> toCore) {
+  private final @Nullable SSLContext tls;
+  private final AtomicReference<@Nullable HttpClient> ownClient = new AtomicReference<>();
+
+  /** Without {@code tls}, it trusts what the JDK does. */
+  JdkNetwork(Consumer<ObjLongConsumer<ClientCore>> toCore, @Nullable SSLContext tls) {
+    this.tls = tls;
     this.toCore = toCore;
   }
 
@@ -26,7 +35,7 @@ final class JdkNetwork implements Network {
       URI uri = new URI(url);
       boolean usable =
           switch (String.valueOf(uri.getScheme())) {
-            case "tcp" -> TcpLink.addressOf(uri).isPresent();
+            case "tcp", "tls" -> TcpLink.addressOf(uri).isPresent();
             case "ws", "wss" -> uri.getHost() != null && uri.getPort() <= 0xffff;
             default -> false;
           };
@@ -50,7 +59,9 @@ final class JdkNetwork implements Network {
     URI uri = URI.create(url);
     Link.Events events = new Link.Events(id, toCore);
     Link link =
-        uri.getScheme().equals("tcp") ? new TcpLink(uri, events) : new WebSocketLink(uri, events);
+        uri.getScheme().startsWith("ws")
+            ? new WebSocketLink(uri, events, this::httpClient)
+            : new TcpLink(uri, events, tls);
     links.put(id, link);
     link.start();
   }
@@ -63,5 +74,18 @@ final class JdkNetwork implements Network {
   @Override
   public void close(int id) {
     requireNonNull(links.remove(id)).close();
+  }
+
+  /** Called on a link's own thread, as making a client takes a while. */
+  private HttpClient httpClient() {
+    return tls == null
+        ? Shared.CLIENT
+        : requireNonNull(
+            ownClient.updateAndGet(
+                own -> own != null ? own : HttpClient.newBuilder().sslContext(tls).build()));
+  }
+
+  private static final class Shared {
+    static final HttpClient CLIENT = HttpClient.newHttpClient();
   }
 }

@@ -2,11 +2,14 @@ package dev.tickgate.client;
 
 import dev.tickgate.client.core.CoreOptions;
 import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Tail;
+import dev.tickgate.protocol.wire.Message.Wishes;
 import dev.tickgate.protocol.wire.Wire;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,9 @@ public final class JoinOptions {
   private byte @Nullable [] key;
   private byte[] data = new byte[0];
   private int fromFrame;
+  private String pool = "";
+  private boolean snapshots;
+  private @Nullable SSLContext tls;
   private int bufferFrames = CoreOptions.DEFAULT_BUFFER_FRAMES;
   private int maxFramesPerPoll = CoreOptions.DEFAULT_MAX_FRAMES_PER_POLL;
   private Duration connectTimeout = CoreOptions.DEFAULT_CONNECT_TIMEOUT;
@@ -71,6 +77,31 @@ public final class JoinOptions {
     return with(o -> o.profile = checked("profile", name));
   }
 
+  /**
+   * Names the game's build, or any other group. Players of different pools never share a room that
+   * a player made.
+   */
+  public JoinOptions pool(String name) {
+    return with(o -> o.pool = checked("pool", name));
+  }
+
+  /**
+   * Gives the server snapshots, and begins from one if it can. The game must call {@link
+   * Match#useSnapshots}.
+   */
+  public JoinOptions snapshots() {
+    return with(o -> o.snapshots = true);
+  }
+
+  /**
+   * Trusts only the certificates in this PEM text, for a server with a private authority. Its host
+   * name is still checked.
+   */
+  public JoinOptions trust(String pem) {
+    SSLContext context = Trust.only(pem);
+    return with(o -> o.tls = context);
+  }
+
   /** Sets what everyone sees in this player's seat: at most 1,024 bytes. */
   public JoinOptions data(byte[] bytes) {
     require(
@@ -107,6 +138,10 @@ public final class JoinOptions {
     return with(o -> o.connectTimeout = timeout);
   }
 
+  @Nullable SSLContext tls() {
+    return tls;
+  }
+
   CoreOptions forCore(String url) {
     byte[] seatKey = key;
     if (seatKey == null) {
@@ -115,7 +150,18 @@ public final class JoinOptions {
     }
     return new CoreOptions(
         url,
-        new Hello(room, profile, player, spectator, seatKey, ticket, match, fromFrame, data),
+        new Hello(
+            room,
+            profile,
+            player,
+            spectator,
+            seatKey,
+            ticket,
+            match,
+            fromFrame,
+            data,
+            Tail.NONE,
+            new Wishes(pool, snapshots, snapshots && fromFrame == 0)),
         bufferFrames,
         maxFramesPerPoll,
         connectTimeout);
@@ -132,6 +178,9 @@ public final class JoinOptions {
     copy.key = key;
     copy.data = data;
     copy.fromFrame = fromFrame;
+    copy.pool = pool;
+    copy.snapshots = snapshots;
+    copy.tls = tls;
     copy.bufferFrames = bufferFrames;
     copy.maxFramesPerPoll = maxFramesPerPoll;
     copy.connectTimeout = connectTimeout;

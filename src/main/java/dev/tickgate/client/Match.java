@@ -1,41 +1,47 @@
 package dev.tickgate.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tickgate.client.core.ClientCore;
+import dev.tickgate.client.core.Core;
 import dev.tickgate.client.core.CoreEvent;
-import dev.tickgate.client.core.CoreOptions;
 import dev.tickgate.protocol.EndReason;
+import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.Pause;
+import dev.tickgate.protocol.wire.Message.Pick;
+import dev.tickgate.protocol.wire.Message.Report;
+import dev.tickgate.protocol.wire.Message.Say;
 import dev.tickgate.protocol.wire.Message.Welcome;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One client's view of a match. It keeps the connection alive and gets it back by itself, whether
- * or not the game polls. Any thread may call it; listeners run only inside {@link #poll()}.
+ * One client's view of a match, live or replayed. A live one keeps the connection alive and gets it
+ * back by itself, whether or not the game polls. Any thread may call it; listeners run only inside
+ * {@link #poll()}.
  */
 public final class Match implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Match.class.getName());
 
   private final Driver driver;
   private final byte[] key;
-  private final AtomicBoolean dropLogged = new AtomicBoolean();
-  private final List<Consumer<MatchState>> stateListeners = new CopyOnWriteArrayList<>();
-  private final List<Consumer<List<Seat>>> rosterListeners = new CopyOnWriteArrayList<>();
-  private final List<Consumer<byte[]>> droppedListeners = new CopyOnWriteArrayList<>();
-  private final List<Consumer<Desync>> desyncListeners = new CopyOnWriteArrayList<>();
+  private final Listeners listeners = new Listeners();
+  private volatile @Nullable GameState gameState;
+  private volatile boolean paused;
 
-  Match(CoreOptions options) {
-    this.key = options.hello().key();
-    this.driver = Driver.start(options);
+  Match(Driver driver, byte[] key) {
+    this.driver = driver;
+    this.key = key;
   }
 
   /** Says that the game has loaded. The first frame waits until every player has. */
@@ -52,6 +58,7 @@ public final class Match implements AutoCloseable {
    * @throws IllegalStateException before the start, or for a spectator
    */
   public void send(byte[] command) {
+    requireLive("take commands");
     byte[] copy = command.clone();
     driver.run((core, nowNanos) -> core.send(copy, nowNanos));
   }
@@ -62,17 +69,22 @@ public final class Match implements AutoCloseable {
    */
   public List<Frame> poll() {
     deliverEvents();
-    return driver.call(ClientCore::poll);
+    List<Frame> frames = driver.call(Core::poll);
+    if (!frames.isEmpty()) {
+      List<Entry> entries = frames.get(frames.size() - 1).entries();
+      paused = entries.stream().anyMatch(entry -> entry.kind() == Entry.PAUSED);
+    }
+    return frames;
   }
 
   /** Returns how far the last poll was from the latest frame towards the next, from 0 to 1. */
   public double alpha() {
-    return driver.read(ClientCore::alpha);
+    return driver.read(Core::alpha);
   }
 
   /** Reports the game's state after frame {@code seq}, so that the server can spot a desync. */
   public void checksum(int seq, long hash) {
-    checksum(seq, ByteBuffer.allocate(Long.BYTES).putLong(hash).array());
+    checksum(seq, GameState.bytesOf(hash));
   }
 
   /** As {@link #checksum(int, long)}, with a hash of 1 to 32 bytes. */
@@ -80,9 +92,105 @@ public final class Match implements AutoCloseable {
     driver.run((core, nowNanos) -> core.checksum(seq, hash, nowNanos));
   }
 
+  /**
+   * Reports how the match came out, in at most 1,024 bytes. Only a player's first report counts.
+   * Keep polling: the match ends once enough players have reported, and {@link #verdict()} says
+   * what their reports come to.
+   */
+  public void report(byte[] outcome) {
+    request(new Report(outcome.clone()));
+  }
+
+  public void report(String outcome) {
+    report(outcome.getBytes(UTF_8));
+  }
+
+  /**
+   * Sends at most 512 bytes to {@link #onMessage} of the whole room, outside the frames. A
+   * spectator reaches only spectators.
+   */
+  public void say(byte[] message) {
+    request(new Say(message.clone()));
+  }
+
+  public void say(String message) {
+    say(message.getBytes(UTF_8));
+  }
+
+  /** Sets this seat's {@link Seat#pick()} while the room waits, in at most 512 bytes. */
+  public void pick(byte[] choice) {
+    request(new Pick(choice.clone()));
+  }
+
+  public void pick(String choice) {
+    pick(choice.getBytes(UTF_8));
+  }
+
+  /** Asks for a pause, which uses up one of this seat's. Everyone stops after the same frame. */
+  public void pause() {
+    request(new Pause(true));
+  }
+
+  /** Ends a pause that any player began. */
+  public void resume() {
+    request(new Pause(false));
+  }
+
+  /** Returns whether the last frame that the game got began a pause. */
+  public boolean isPaused() {
+    return paused;
+  }
+
+  /**
+   * Lets the SDK save and restore the game, inside {@link #poll()}. Call it with the new game,
+   * before the first frame. A live match also needs {@link JoinOptions#snapshots()}.
+   */
+  public void useSnapshots(Restorable game) {
+    boolean isNew = driver.readLive(ClientCore::awaitsSnapshot, false) || nextFrame() == 0;
+    gameState = new GameState(game, isNew);
+  }
+
+  /**
+   * In a replay, goes on from that frame; those before it come as fast as polls take them. Going
+   * back needs {@link #useSnapshots}, and restores the game in this call.
+   */
+  public void seek(int frame) {
+    if (frame < 0) {
+      throw new IllegalArgumentException("there is no frame " + frame);
+    }
+    if (!driver.isLive() && frame < nextFrame()) {
+      GameState state = gameState;
+      if (state == null) {
+        throw new IllegalStateException(
+            "going back needs a call of useSnapshots before the first frame");
+      }
+      state.rewind();
+    }
+    driver.steer(playback -> playback.seek(frame));
+    paused = false;
+  }
+
+  /** In a replay, sets the pace: 1 is as it was played, and 0 stands still. */
+  public void setSpeed(double factor) {
+    if (!(factor >= 0 && factor <= 1e6)) {
+      throw new IllegalArgumentException("the speed must be from 0 to a million, not " + factor);
+    }
+    driver.steer(playback -> playback.setSpeed(factor));
+  }
+
+  /** Returns the number of the frame that the game gets next. */
+  public int nextFrame() {
+    return driver.read(Core::nextFrame);
+  }
+
+  /** Returns how many frames the match is known to have; in a replay, all of them. */
+  public int frameCount() {
+    return driver.read(Core::head);
+  }
+
   /** Returns the state as of the last poll, so that it never runs ahead of frames and listeners. */
   public MatchState state() {
-    return driver.read(ClientCore::state);
+    return driver.read(Core::state);
   }
 
   /** Returns whether there will be no more frames. */
@@ -93,24 +201,24 @@ public final class Match implements AutoCloseable {
 
   /** Returns whether a poll has reported the start. Frames come only from the next poll on. */
   public boolean hasStarted() {
-    return driver.read(ClientCore::hasReportedStart);
+    return driver.read(Core::hasReportedStart);
   }
 
   /**
    * Returns the match's random number, the same for everyone. Seed the game's generator with it.
    */
   public long seed() {
-    return driver.read(ClientCore::start).seed();
+    return driver.read(Core::start).seed();
   }
 
   /** Returns the seats at the start. Frames tell of every change, and frame 0 repeats these. */
   public List<Seat> seats() {
-    return driver.read(ClientCore::start).seats();
+    return driver.read(Core::start).seats();
   }
 
   /** Returns the match's own settings; empty for a room that a player made. */
   public byte[] data() {
-    return driver.read(ClientCore::start).data();
+    return driver.read(Core::start).data();
   }
 
   /** Returns the match's id, which no other match ever has. */
@@ -129,6 +237,11 @@ public final class Match implements AutoCloseable {
 
   public boolean isSpectator() {
     return welcome().isSpectator();
+  }
+
+  /** Returns how many frames the server keeps this spectator behind the players. */
+  public int spectatorDelay() {
+    return welcome().delayFrames();
   }
 
   /** Returns the frames per second. */
@@ -151,49 +264,67 @@ public final class Match implements AutoCloseable {
 
   /** Returns how many frames ahead commands are sent. The SDK fits this to the connection. */
   public int inputDelay() {
-    return driver.read(ClientCore::inputDelay);
+    return driver.readLive(ClientCore::inputDelay, 0);
   }
 
   /** Returns the smoothed time of a round trip to the server. */
   public Duration roundTrip() {
-    return Duration.ofNanos(driver.read(ClientCore::roundTripNanos));
+    return Duration.ofNanos(driver.readLive(ClientCore::roundTripNanos, 0L));
   }
 
   /** Returns how many frames exist that the game has not had yet: a catch-up's progress. */
   public int framesBehind() {
-    return driver.read(ClientCore::framesBehind);
+    return driver.read(Core::framesBehind);
   }
 
   /** Returns why the match ended, once the server has said so. */
   public Optional<EndReason> endReason() {
-    return driver.read(ClientCore::endReason);
+    return driver.read(Core::end).map(end -> EndReason.of(end.reason()));
+  }
+
+  /** Returns what the players' reports came to, once the match has ended as finished. */
+  public Optional<Verdict> verdict() {
+    return driver.read(Core::end).map(End::verdict);
   }
 
   /** Returns why the match cannot go on, if it cannot. */
   public Optional<TickgateException> failure() {
-    return driver.read(ClientCore::failure).map(f -> new TickgateException(f.code(), f.text()));
+    return driver.read(Core::failure).map(f -> new TickgateException(f.code(), f.text()));
   }
 
   /** Listens for changes of {@link #state()}. Without a listener, a failure is logged. */
   public void onState(Consumer<MatchState> listener) {
-    stateListeners.add(listener);
+    listeners.state.add(listener);
   }
 
   /** Listens for who is in the room while it waits. */
   public void onRoster(Consumer<List<Seat>> listener) {
-    rosterListeners.add(listener);
+    listeners.roster.add(listener);
   }
 
   /** Listens for commands that will appear in no frame, mostly after a long outage. */
   public void onDropped(Consumer<byte[]> listener) {
-    droppedListeners.add(listener);
+    listeners.dropped.add(listener);
   }
 
   /**
    * Listens for desyncs, which take {@link #checksum} calls. Without a listener they are logged.
    */
   public void onDesync(Consumer<Desync> listener) {
-    desyncListeners.add(listener);
+    listeners.desync.add(listener);
+  }
+
+  /** Listens for what anyone in the room says, this client included. */
+  public void onMessage(Consumer<RoomMessage> listener) {
+    listeners.message.add(listener);
+  }
+
+  /**
+   * Listens for why a message, pick, pause or snapshot was not taken. Without a listener that is
+   * logged.
+   */
+  public void onDeclined(Consumer<String> listener) {
+    listeners.declined.add(listener);
   }
 
   /**
@@ -201,7 +332,9 @@ public final class Match implements AutoCloseable {
    * password: whoever has it can take the seat.
    */
   public String savedSeat() {
-    return new SavedSeat(id(), driver.read(ClientCore::player), isSpectator(), key).format();
+    requireLive("have a seat");
+    return new SavedSeat(id(), driver.readLive(ClientCore::player, ""), isSpectator(), key)
+        .format();
   }
 
   /** Drops the connection and resumes on a new one, say when the device has changed networks. */
@@ -217,7 +350,11 @@ public final class Match implements AutoCloseable {
   /** Sends the last commands and gives up the seat. Waits at most two seconds for the server. */
   @Override
   public void close() {
-    driver.run(ClientCore::leave);
+    driver.call(
+        (core, nowNanos) -> {
+          core.leave(nowNanos);
+          return true;
+        });
     try {
       driver.await(ClientCore::isFinished);
     } catch (InterruptedException e) {
@@ -227,7 +364,7 @@ public final class Match implements AutoCloseable {
 
   void awaitStart() throws TickgateException, InterruptedException {
     driver.await(core -> core.hasStarted() || core.isFinished());
-    if (!driver.read(ClientCore::hasStarted)) {
+    if (!driver.readLive(ClientCore::hasStarted, true)) {
       throw failure()
           .orElseGet(
               () ->
@@ -239,36 +376,52 @@ public final class Match implements AutoCloseable {
   }
 
   private Welcome welcome() {
-    return driver.read(ClientCore::welcome);
+    return driver.read(Core::welcome);
+  }
+
+  private void request(Message request) {
+    // A game reports its outcome when its rules say so, in a replay as in any other run.
+    if (!(request instanceof Report && hasStarted() && isSpectator())) {
+      requireLive("take requests");
+      driver.run((core, nowNanos) -> core.request(request, nowNanos));
+    }
+  }
+
+  private void requireLive(String action) {
+    if (!driver.isLive()) {
+      throw new IllegalStateException("a replay cannot " + action);
+    }
   }
 
   /** One at a time, so that a listener that throws costs no other event. */
   private void deliverEvents() {
     CoreEvent event;
-    while ((event = driver.read(ClientCore::nextEvent)) != null) {
-      if (event instanceof CoreEvent.StateChanged changed) {
-        if (changed.state() == MatchState.FAILED && stateListeners.isEmpty()) {
-          LOG.log(
-              Level.WARNING, "The match cannot go on: {0}", failure().orElseThrow().getMessage());
-        }
-        stateListeners.forEach(listener -> listener.accept(changed.state()));
-      } else if (event instanceof CoreEvent.RosterChanged roster) {
-        rosterListeners.forEach(listener -> listener.accept(roster.seats()));
-      } else if (event instanceof CoreEvent.Dropped dropped) {
-        if (droppedListeners.isEmpty()
-            && !isOver()
-            && endReason().isEmpty()
-            && !dropLogged.getAndSet(true)) {
-          LOG.warning("A command was dropped; onDropped tells of each");
-        }
-        droppedListeners.forEach(listener -> listener.accept(dropped.command()));
-      } else if (event instanceof CoreEvent.Mismatch mismatch) {
-        Desync desync = Desync.of(mismatch.message());
-        if (desyncListeners.isEmpty()) {
-          LOG.log(Level.WARNING, "The games no longer agree: {0}", desync);
-        }
-        desyncListeners.forEach(listener -> listener.accept(desync));
+    while ((event = driver.read(Core::nextEvent)) != null) {
+      if (event instanceof CoreEvent.SnapshotDue due) {
+        giveSnapshot(due);
+      } else if (event instanceof CoreEvent.SnapshotArrived snapshot) {
+        takeSnapshot(snapshot);
+      } else {
+        listeners.tell(event, this);
       }
     }
+  }
+
+  private void giveSnapshot(CoreEvent.SnapshotDue due) {
+    GameState state = gameState;
+    if (state != null) {
+      byte[] hash = state.hash();
+      byte[] saved = due.withState() ? state.save() : null;
+      driver.run((core, nowNanos) -> core.giveSnapshot(due.seq(), hash, saved, nowNanos));
+    }
+  }
+
+  private void takeSnapshot(CoreEvent.SnapshotArrived snapshot) {
+    GameState state = gameState;
+    if (state == null) {
+      LOG.warning("Running every frame, as the game has not called useSnapshots");
+    }
+    boolean taken = state != null && state.take(snapshot);
+    driver.run((core, nowNanos) -> core.onRestored(taken, nowNanos));
   }
 }

@@ -9,15 +9,25 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
-/** A connection over plain TCP. */
+/** A connection over TCP, with or without TLS. */
 final class TcpLink extends Link {
   private static final Pattern HOST_AND_PORT = Pattern.compile("([^@]+):(\\d{1,5})");
 
   private final Socket socket = new Socket();
 
-  TcpLink(URI uri, Events events) {
+  private final @Nullable SSLContext tls;
+  // What is read and written. Closing goes to the socket under it, which never waits for a writer.
+  private volatile Socket stream = socket;
+
+  TcpLink(URI uri, Events events, @Nullable SSLContext tls) {
     super(uri, events);
+    this.tls = tls;
   }
 
   /** {@link URI#getHost} knows no names with an underscore, which containers often have. */
@@ -35,12 +45,27 @@ final class TcpLink extends Link {
     // The core closes a link that takes too long to open.
     InetSocketAddress address = addressOf(uri).orElseThrow();
     socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()));
+    if (uri.getScheme().equals("tls")) {
+      stream = encrypt(address.getHostString().replaceAll("^\\[|]$", ""), address.getPort());
+    }
     startDaemon("tickgate-reader", this::read);
+  }
+
+  private SSLSocket encrypt(String host, int port) throws IOException {
+    SSLSocketFactory factory =
+        tls == null ? (SSLSocketFactory) SSLSocketFactory.getDefault() : tls.getSocketFactory();
+    SSLSocket secure = (SSLSocket) factory.createSocket(socket, host, port, true);
+    SSLParameters parameters = secure.getSSLParameters();
+    // Without this, a socket takes any trusted certificate, whatever name it is for.
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    secure.setSSLParameters(parameters);
+    secure.startHandshake();
+    return secure;
   }
 
   @Override
   void write(byte[] messages) throws IOException {
-    socket.getOutputStream().write(messages);
+    stream.getOutputStream().write(messages);
   }
 
   @Override
@@ -55,7 +80,7 @@ final class TcpLink extends Link {
   private void read() {
     byte[] buffer = new byte[16 << 10];
     try {
-      InputStream in = socket.getInputStream();
+      InputStream in = stream.getInputStream();
       int count;
       while ((count = in.read(buffer)) >= 0) {
         events.onBytes(Arrays.copyOf(buffer, count));

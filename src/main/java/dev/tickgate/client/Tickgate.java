@@ -1,5 +1,11 @@
 package dev.tickgate.client;
 
+import dev.tickgate.client.core.CoreOptions;
+import dev.tickgate.client.core.Playback;
+import dev.tickgate.protocol.replay.ReplayReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -22,7 +28,8 @@ public final class Tickgate {
   /**
    * Joins a room and waits until its match starts.
    *
-   * @param url {@code tcp://host:port}, {@code ws://host:port/ws} or {@code wss://host/ws}
+   * @param url {@code tcp://host:port}, {@code tls://host:port}, {@code ws://host:port/ws} or
+   *     {@code wss://host/ws}
    * @throws TickgateException if the server refuses or cannot be reached, or the room never starts
    */
   public static Match join(String url, JoinOptions options)
@@ -48,6 +55,29 @@ public final class Tickgate {
     if (fault.isPresent()) {
       throw new IllegalArgumentException(fault.get());
     }
-    return new Match(options.forCore(url));
+    CoreOptions core = options.forCore(url);
+    return new Match(Driver.start(core, options.tls()), core.hello().key());
+  }
+
+  /**
+   * Plays a replay file as a spectator would see the match. It has started when this returns.
+   *
+   * @throws IOException if the file cannot be read, or is cut short, damaged or inflates to over 1
+   *     GiB
+   */
+  public static Match replay(Path file) throws IOException {
+    if (Files.size(file) > ReplayReader.DEFAULT_MAX_BYTES) {
+      throw new IOException(file + " is over 1 GiB, too large for a replay");
+    }
+    return play(Files.readAllBytes(file));
+  }
+
+  /** As {@link #replay(Path)}, from a file's bytes. */
+  public static Match replay(byte[] file) throws IOException {
+    return play(file.clone());
+  }
+
+  private static Match play(byte[] file) throws IOException {
+    return new Match(new Driver(new Playback(file, ReplayReader.DEFAULT_MAX_BYTES)), new byte[0]);
   }
 }

@@ -10,25 +10,33 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection over WebSocket. */
 final class WebSocketLink extends Link implements WebSocket.Listener {
-  private static final HttpClient CLIENT = HttpClient.newHttpClient();
+
   // The JDK cannot cancel a handshake, so one that the core has given up on ends by this.
   private static final Duration HANDSHAKE_TIMEOUT = ofSeconds(15);
 
+  private final Supplier<HttpClient> client;
   private volatile @Nullable WebSocket socket;
   private volatile boolean aborted;
 
-  WebSocketLink(URI uri, Events events) {
+  WebSocketLink(URI uri, Events events, Supplier<HttpClient> client) {
     super(uri, events);
+    this.client = client;
   }
 
   @Override
   void connect() throws InterruptedException, ExecutionException {
     socket =
-        CLIENT.newWebSocketBuilder().connectTimeout(HANDSHAKE_TIMEOUT).buildAsync(uri, this).get();
+        client
+            .get()
+            .newWebSocketBuilder()
+            .connectTimeout(HANDSHAKE_TIMEOUT)
+            .buildAsync(uri, this)
+            .get();
   }
 
   @Override

@@ -81,7 +81,7 @@ public final class ClusterNode {
     this.services = services;
     this.wiring = wiring;
     this.sweeper = new Sweeper(loop, services);
-    this.janitor = new Janitor(loop, services.grid());
+    this.janitor = new Janitor(loop, services.grid(), services.clock());
     this.alarm = new Alarm(loop, this::tick);
   }
 

@@ -18,9 +18,9 @@ public interface Grid {
     NAMES,
     /** Journal id to {@link JournalEntry}. */
     JOURNALS,
-    /** Match id and number to a page of frames, which never changes. */
+    /** Match id and name to a page of frames or a piece of a snapshot, which never changes. */
     CHUNKS,
-    /** Profile to its quick-match pool. */
+    /** Profile and pool to their waiting quick-match rooms. */
     POOLS
   }
 

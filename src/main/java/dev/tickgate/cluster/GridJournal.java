@@ -7,6 +7,8 @@ import dev.tickgate.bus.Loop;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.store.CheckpointCodec;
+import dev.tickgate.store.Dossier;
+import dev.tickgate.store.Format;
 import dev.tickgate.store.Journal;
 import dev.tickgate.store.MatchChange;
 import dev.tickgate.store.Tenant;
@@ -127,6 +129,20 @@ final class GridJournal implements Journal {
             loop);
   }
 
+  @Override
+  public CompletableFuture<?> putPiece(String match, String name, byte[] bytes) {
+    CompletableFuture<byte[]> written = new CompletableFuture<>();
+    byte[] entry = bytes.length == 0 ? Edit.NOTHING : Format.writer().bytes(bytes).toBytes();
+    edit(Grid.Table.CHUNKS, match + "/" + name, new Edit.Put(entry), written::complete);
+    return written;
+  }
+
+  @Override
+  public CompletableFuture<byte[]> readPiece(String match, String name) {
+    return grid.get(Grid.Table.CHUNKS, match + "/" + name)
+        .thenApply(entry -> entry.length == 0 ? entry : Format.reader(entry).bytes("piece"));
+  }
+
   /**
    * Commits a match from a closed journal to this one, swaps its owner, and only then serves it.
    */
@@ -152,7 +168,10 @@ final class GridJournal implements Journal {
                   adopting.remove(match);
                   toAudit.add(match);
                   services.metrics().takeovers.record(loop.nowNanos() - foundNanos, NANOSECONDS);
-                  tenant.adopt(checkpoint, CheckpointCodec.progress(whole.progress()));
+                  tenant.adopt(
+                      checkpoint,
+                      Dossier.decode(whole.dossier()),
+                      CheckpointCodec.progress(whole.progress()));
                 }));
   }
 

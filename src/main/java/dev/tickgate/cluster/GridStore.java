@@ -90,10 +90,10 @@ public final class GridStore implements Store {
 
   @Override
   public CompletableFuture<String> pickQuickRoom(
-      String profile, String player, int maxPlayers, String freshRoom) {
+      String pool, String player, int maxPlayers, String freshRoom) {
     return grid.edit(
             Grid.Table.POOLS,
-            profile,
+            pool,
             new Edit.PickQuickRoom(player, maxPlayers, freshRoom, clock.millis()))
         .thenApply(room -> new String(room, UTF_8));
   }
@@ -102,7 +102,7 @@ public final class GridStore implements Store {
    * A room's reports go one after the other, and one that a later one has overtaken is left out.
    */
   @Override
-  public void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players) {
+  public void reportQuickRoom(String pool, String room, int maxPlayers, List<String> players) {
     Report own = new Report(new CompletableFuture<>());
     Report earlier = lastReports.put(room, own);
     CompletableFuture<?> before = earlier == null ? completedFuture(null) : earlier.done();
@@ -112,7 +112,7 @@ public final class GridStore implements Store {
             .thenCompose(
                 ready ->
                     own.equals(lastReports.get(room))
-                        ? send(profile, report, REPORT_TRIES)
+                        ? send(pool, report, REPORT_TRIES)
                         : completedFuture(Edit.NOTHING))
             // A report that never gets through is made again when the room turns a player away.
             .whenComplete(
@@ -122,11 +122,11 @@ public final class GridStore implements Store {
                 });
   }
 
-  private CompletableFuture<byte[]> send(String profile, Edit report, int tries) {
-    CompletableFuture<byte[]> attempt = grid.edit(Grid.Table.POOLS, profile, report);
+  private CompletableFuture<byte[]> send(String pool, Edit report, int tries) {
+    CompletableFuture<byte[]> attempt = grid.edit(Grid.Table.POOLS, pool, report);
     return tries == 1
         ? attempt
-        : attempt.exceptionallyCompose(failure -> send(profile, report, tries - 1));
+        : attempt.exceptionallyCompose(failure -> send(pool, report, tries - 1));
   }
 
   private Location locationOf(Owner owner) {

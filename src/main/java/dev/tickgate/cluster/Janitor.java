@@ -2,10 +2,14 @@ package dev.tickgate.cluster;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.bus.Loop;
+import dev.tickgate.store.Format;
+import dev.tickgate.store.QuickMatchPool;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -33,9 +37,11 @@ final class Janitor {
 
   private final Loop loop;
   private final Grid grid;
+  private final InstantSource clock;
   private final Map<Grid.Table, Sightings> sightings = new EnumMap<>(Grid.Table.class);
 
-  Janitor(Loop loop, Grid grid) {
+  Janitor(Loop loop, Grid grid, InstantSource clock) {
+    this.clock = clock;
     this.loop = loop;
     this.grid = grid;
   }
@@ -48,7 +54,8 @@ final class Janitor {
                     tidyTombstones(nobodyAway ? GRACE_NANOS : ABSENCE_NANOS),
                     tidyJournals(view),
                     tidyChunks(),
-                    tidyNames()));
+                    tidyNames(),
+                    tidyPools()));
   }
 
   /** Gives whether every member that ever held data is accounted for. */
@@ -110,7 +117,8 @@ final class Janitor {
 
   private CompletableFuture<?> tidyChunks() {
     return grid.localKeys(Grid.Table.CHUNKS)
-        .thenCompose(keys -> expireOfDeadMatches(Grid.Table.CHUNKS, keys, MatchCopy::matchOfChunk));
+        .thenCompose(keys -> deadAmong(keys, MatchCopy::matchOfChunk))
+        .thenCompose(dead -> expire(Grid.Table.CHUNKS, dead, 1));
   }
 
   private CompletableFuture<?> tidyNames() {
@@ -120,25 +128,36 @@ final class Janitor {
               UnaryOperator<String> matchOf =
                   room -> GridStore.matchOfName(requireNonNull(names.get(room)));
               return deadAmong(names.keySet(), matchOf)
-                  .thenCompose(
-                      dead ->
-                          CompletableFuture.allOf(
-                              dead.stream()
-                                  // By swap, as a new match may have the name by now.
-                                  .map(
-                                      room ->
-                                          grid.edit(
-                                              Grid.Table.NAMES,
-                                              room,
-                                              new Edit.Swap(
-                                                  requireNonNull(names.get(room)), Edit.NOTHING)))
-                                  .toArray(CompletableFuture[]::new)));
+                  .thenCompose(dead -> deleteIfUnchanged(Grid.Table.NAMES, dead, names));
             });
   }
 
-  private CompletableFuture<?> expireOfDeadMatches(
-      Grid.Table table, Set<String> keys, UnaryOperator<String> matchOf) {
-    return deadAmong(keys, matchOf).thenCompose(dead -> expire(table, dead, 1));
+  /** Clients name the pools, so one that nobody asks for again must go by itself. */
+  private CompletableFuture<?> tidyPools() {
+    long nowNanos = MILLISECONDS.toNanos(clock.millis());
+    return localEntries(Grid.Table.POOLS)
+        .thenCompose(
+            pools ->
+                deleteIfUnchanged(
+                    Grid.Table.POOLS,
+                    select(
+                        pools.keySet(),
+                        name ->
+                            QuickMatchPool.readFrom(Format.reader(requireNonNull(pools.get(name))))
+                                .dropLapsed(nowNanos)),
+                    pools));
+  }
+
+  /** For keys that may be in use again by now. */
+  private CompletableFuture<Void> deleteIfUnchanged(
+      Grid.Table table, Set<String> keys, Map<String, byte[]> seen) {
+    return CompletableFuture.allOf(
+        keys.stream()
+            .map(
+                key ->
+                    grid.edit(
+                        table, key, new Edit.Swap(requireNonNull(seen.get(key)), Edit.NOTHING)))
+            .toArray(CompletableFuture[]::new));
   }
 
   private CompletableFuture<Set<String>> deadAmong(

@@ -18,6 +18,7 @@ final class MatchCopy {
   private final List<Integer> chunkEnds = new ArrayList<>();
   private final List<byte[]> tail = new ArrayList<>();
   private byte[] checkpoint = Edit.NOTHING;
+  private byte[] dossier = Edit.NOTHING;
   private byte[] progress = Edit.NOTHING;
   private int tailBytes;
 
@@ -31,6 +32,7 @@ final class MatchCopy {
 
   void apply(Step step) {
     checkpoint = step.checkpoint().length > 0 ? step.checkpoint() : checkpoint;
+    dossier = step.dossier().length > 0 ? step.dossier() : dossier;
     progress = step.progress().length > 0 ? step.progress() : progress;
     for (int end : step.chunkEnds()) {
       List<byte[]> packed = tail.subList(0, Math.min(tail.size(), end - tailFrom()));
@@ -46,7 +48,8 @@ final class MatchCopy {
 
   /** Returns the step that puts this copy into another journal. */
   Step whole() {
-    return new Step(match, true, checkpoint, progress, List.copyOf(chunkEnds), List.copyOf(tail));
+    return new Step(
+        match, true, checkpoint, dossier, progress, List.copyOf(chunkEnds), List.copyOf(tail));
   }
 
   int tailFrom() {

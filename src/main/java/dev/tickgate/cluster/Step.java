@@ -14,22 +14,24 @@ import java.util.Map;
  * One change to one match in a journal.
  *
  * @param reset whether all that the journal has of the match goes first
- * @param checkpoint empty if unchanged, as is {@code progress}
+ * @param checkpoint empty if unchanged, as are {@code dossier} and {@code progress}
  * @param chunkEnds for each newly stored chunk, the frame after its last
  */
 record Step(
     String match,
     boolean reset,
     byte[] checkpoint,
+    byte[] dossier,
     byte[] progress,
     List<Integer> chunkEnds,
     List<byte[]> frames) {
   static Step removal(String match) {
-    return new Step(match, true, Edit.NOTHING, Edit.NOTHING, List.of(), List.of());
+    return new Step(match, true, Edit.NOTHING, Edit.NOTHING, Edit.NOTHING, List.of(), List.of());
   }
 
   static Step packed(String match, int chunkEnd) {
-    return new Step(match, false, Edit.NOTHING, Edit.NOTHING, List.of(chunkEnd), List.of());
+    return new Step(
+        match, false, Edit.NOTHING, Edit.NOTHING, Edit.NOTHING, List.of(chunkEnd), List.of());
   }
 
   static Step of(MatchChange change) {
@@ -39,6 +41,7 @@ record Step(
           change.match(),
           false,
           checkpoint == null ? Edit.NOTHING : CheckpointCodec.encode(checkpoint),
+          advanced.dossier() == null ? Edit.NOTHING : advanced.dossier().encode(),
           CheckpointCodec.encode(advanced.progress()),
           List.of(),
           advanced.frames());
@@ -57,6 +60,7 @@ record Step(
                         f.str(step.match)
                             .bool(step.reset)
                             .bytes(step.checkpoint)
+                            .bytes(step.dossier)
                             .bytes(step.progress)
                             .list(step.chunkEnds, f::uint)
                             .list(step.frames, f::bytes)))
@@ -75,6 +79,7 @@ record Step(
                         f.str("match"),
                         f.bool("reset"),
                         f.bytes("checkpoint"),
+                        f.bytes("dossier"),
                         f.bytes("progress"),
                         f.list("chunkEnds", () -> f.uint("end")),
                         f.list("frames", () -> f.bytes("frame")))));

@@ -78,7 +78,8 @@ public final class LiveSettings implements Supplier<Settings> {
     LOG.info("Reloaded {}: new rooms use the profiles {}", file, edited.profiles().keySet());
     if (!edited.equals(current)) {
       LOG.warn(
-          "{} also changes keys outside 'profiles'; those take effect at the next start", file);
+          "{} also changes keys outside 'profiles', or a secret's file has changed; those take effect at the next start",
+          file);
     }
   }
 

@@ -28,10 +28,14 @@ final class ProfileSchema {
       boolean startsAlone,
       int tickRate,
       Duration inputTimeout,
-      Duration reconnectWindow) {}
+      Duration reconnectWindow,
+      int maxPauses,
+      Duration snapshotInterval) {}
 
-  private static final Preset USUAL = new Preset(2, false, 10, ofMillis(500), ofSeconds(60));
-  private static final Preset FOR_DEMO = new Preset(8, true, 30, ofMillis(200), ofSeconds(20));
+  private static final Preset USUAL =
+      new Preset(2, false, 10, ofMillis(500), ofSeconds(60), 0, ofSeconds(30));
+  private static final Preset FOR_DEMO =
+      new Preset(8, true, 30, ofMillis(200), ofSeconds(20), 3, ofSeconds(5));
 
   private ProfileSchema() {}
 
@@ -74,8 +78,8 @@ final class ProfileSchema {
                     .intValue(),
             milliHz -> BigDecimal.valueOf(milliHz, 3).stripTrailingZeros().toPlainString()),
         in.choice("pacing", Pacing.STRICT),
-        in.durationOrNever("inputTimeout", preset.inputTimeout()),
-        in.durationOrNever("stallBudget", ofSeconds(5)),
+        in.durationOrNever("inputTimeout", preset.inputTimeout(), "0s"),
+        in.durationOrNever("stallBudget", ofSeconds(5), "0s"),
         in.duration("lateInputWindow", ofSeconds(5), "0s", "10m"),
         in.duration("maxInputLead", ofSeconds(2), "0s", "10m"),
         (int) in.size("maxInputBytes", 1024, "1", "16384"),
@@ -84,6 +88,13 @@ final class ProfileSchema {
         in.duration("waitingSeatHold", ofSeconds(10), "0s", "24h"),
         in.duration("startTimeout", ofSeconds(30), "0s", "24h"),
         in.duration("reconnectWindow", preset.reconnectWindow(), "0s", "24h"),
-        in.duration("endedMatchHold", ofSeconds(60), "0s", "24h"));
+        in.duration("endedMatchHold", ofSeconds(60), "0s", "24h"),
+        in.duration("pickTimeout", Duration.ZERO, "0s", "24h"),
+        in.duration("resultTimeout", ofSeconds(10), "0s", "24h"),
+        in.integer("maxPauses", preset.maxPauses(), 0, 1000),
+        in.duration("maxPauseLength", ofSeconds(60), "100ms", "24h"),
+        in.duration("spectatorDelay", Duration.ZERO, "0s", "1h"),
+        in.durationOrNever("snapshotInterval", preset.snapshotInterval(), "1s"),
+        (int) in.size("maxSnapshotBytes", 1 << 20, "1", String.valueOf(Wire.MAX_SNAPSHOT_BYTES)));
   }
 }

@@ -6,9 +6,11 @@ import static java.time.Duration.ofSeconds;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every key, with its default and its range. */
 final class Schema {
@@ -21,12 +23,17 @@ final class Schema {
     boolean demo = read(root, "demo", section -> section.get("enabled", true, Values::bool));
     Settings.Auth auth = read(root, "auth", section -> auth(section, listen));
     Settings.Cluster cluster = read(root, "cluster", section -> cluster(section, listen));
+    Settings.Admin admin = read(root, "admin", BackendSchema::admin);
     Settings settings =
         new Settings(
             listen,
             read(root, "limits", section -> limits(section, cluster)),
             auth,
             cluster,
+            admin,
+            read(root, "tls", Schema::tls),
+            read(root, "webhooks", BackendSchema::webhooks),
+            read(root, "replays", BackendSchema::replays),
             read(
                 root,
                 "websocket",
@@ -34,7 +41,10 @@ final class Schema {
             demo,
             read(root, "log", section -> section.choice("level", Settings.LogLevel.INFO)),
             ProfileSchema.profiles(root.section("profiles"), demo),
-            warnings(auth, cluster));
+            Stream.concat(
+                    warnings(auth, cluster).stream(),
+                    BackendSchema.warnings(admin, listen).stream())
+                .toList());
     root.reportUnknownKeys();
     return settings;
   }
@@ -52,7 +62,8 @@ final class Schema {
             in.get("host", "127.0.0.1", Schema::address),
             in.integer("tcpPort", 7700, 0, MAX_PORT),
             in.integer("httpPort", 7701, 0, MAX_PORT),
-            in.integer("adminPort", 7702, 0, MAX_PORT));
+            in.integer("adminPort", 7702, 0, MAX_PORT),
+            in.list("proxyProtocol", Schema::port));
     if (listen.httpPort() != 0 && listen.httpPort() == listen.tcpPort()) {
       in.problem("httpPort", "is the same as tcpPort; each needs a port of its own");
     }
@@ -61,6 +72,25 @@ final class Schema {
       in.problem("adminPort", "is the same as tcpPort or httpPort; each needs a port of its own");
     }
     return listen;
+  }
+
+  private static Settings.Port port(String text) throws BadValue {
+    return Values.choice(text, Settings.Port.class);
+  }
+
+  private static Settings.Tls tls(Section in) {
+    Path certificate = in.path("certificateFile");
+    Path key = in.path("keyFile");
+    List<Settings.Port> ports = in.list("ports", Schema::port);
+    if (certificate == null && (key != null || !ports.isEmpty())) {
+      in.problem("certificateFile", "must be set too, to the PEM file with the certificate chain");
+    } else if (certificate != null && key == null) {
+      in.problem("keyFile", "must be set too, to the PEM file with the private key");
+    }
+    return new Settings.Tls(
+        certificate,
+        key,
+        certificate != null && ports.isEmpty() ? List.of(Settings.Port.values()) : ports);
   }
 
   private static Settings.Limits limits(Section in, Settings.Cluster cluster) {
@@ -82,12 +112,16 @@ final class Schema {
 
   private static Settings.Auth auth(Section in, Settings.Listen listen) {
     Settings.Auth auth =
-        new Settings.Auth(in.secret("ticketSecret"), in.get("allowAnonymous", false, Values::bool));
+        new Settings.Auth(
+            in.secret("ticketSecret"),
+            in.path("publicKeysFile"),
+            in.get("allowAnonymous", false, Values::bool));
     if (auth.requiresTickets() && auth.allowAnonymous()) {
       in.problem(
-          "allowAnonymous", "cannot be true while auth.ticketSecret is set; remove one of them");
+          "allowAnonymous",
+          "cannot be true while auth.ticketSecret or auth.publicKeysFile is set; remove one of them");
     }
-    if (!auth.requiresTickets() && !auth.allowAnonymous() && !isLoopback(listen.host())) {
+    if (!auth.requiresTickets() && !auth.allowAnonymous() && !listen.isLoopback()) {
       in.problem(
           "ticketSecret",
           "is not set, and listen.host "
@@ -157,13 +191,9 @@ final class Schema {
     }
   }
 
-  private static boolean isLoopback(String address) {
-    return address.startsWith("127.") || address.equals("0:0:0:0:0:0:0:1");
-  }
-
   private static List<String> warnings(Settings.Auth auth, Settings.Cluster cluster) {
     List<String> warnings = new ArrayList<>();
-    if (auth.requiresTickets() && auth.ticketSecret().getBytes(UTF_8).length < 32) {
+    if (auth.canMint() && auth.ticketSecret().getBytes(UTF_8).length < 32) {
       warnings.add(
           "auth.ticketSecret is shorter than 32 bytes: anyone who holds a ticket can try to guess it");
     }

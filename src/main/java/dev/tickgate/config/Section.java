@@ -1,7 +1,12 @@
 package dev.tickgate.config;
 
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -92,11 +98,69 @@ final class Section {
         value -> value.name().toLowerCase(Locale.ROOT));
   }
 
-  /** Reads a value exactly as written, and never shows it. Empty if it is not set. */
+  /**
+   * Reads a value exactly as written, or from the file that the key with "File" added names, and
+   * never shows it. Empty if it is not set.
+   */
   String secret(String key) {
     String secret = Objects.requireNonNullElse(text(key), "");
-    source.effective().put(pathOf(key), secret.isEmpty() ? "(not set)" : "(set)");
+    source.effective().put(pathOf(key), "(not set)");
+    Path file = path(key + "File");
+    if (file != null && !secret.isEmpty()) {
+      problem(key + "File", "cannot be set together with " + pathOf(key) + "; remove one of them");
+    } else if (file != null) {
+      secret = secretIn(file, key + "File");
+    }
+    if (!secret.isEmpty()) {
+      source.effective().put(pathOf(key), "(set)");
+    }
     return secret;
+  }
+
+  /**
+   * A relative path counts from the settings file's folder or, in a variable, from the working one.
+   */
+  @Nullable Path path(String key) {
+    boolean fromVariable = source.environment().override(pathOf(key)) != null;
+    return get(
+            key,
+            Optional.<Path>empty(),
+            text -> {
+              try {
+                return Optional.of(text)
+                    .filter(name -> !name.isEmpty())
+                    .map(
+                        name ->
+                            fromVariable
+                                ? Path.of(name)
+                                : Path.of(source.file()).resolveSibling(name));
+              } catch (InvalidPathException e) {
+                throw new BadValue("is not a path: " + e.getReason());
+              }
+            },
+            path -> path.map(Path::toString).orElse("(not set)"))
+        .orElse(null);
+  }
+
+  private String secretIn(Path file, String key) {
+    try {
+      // Editors and echo end a file with a line break, which nobody means as part of a secret.
+      String secret =
+          UTF_8
+              .newDecoder()
+              .decode(ByteBuffer.wrap(SmallFile.read(file, "a secret's file")))
+              .toString()
+              .replaceAll("^\uFEFF|[\r\n]+$", "");
+      if (secret.isEmpty()) {
+        problem(key, file + ": is empty");
+      }
+      return secret;
+    } catch (CharacterCodingException e) {
+      problem(key, file + ": is not UTF-8 text");
+    } catch (SettingsException e) {
+      problem(key, String.valueOf(e.getMessage()));
+    }
+    return "";
   }
 
   int integer(String key, int fallback, int min, int max) {
@@ -111,11 +175,11 @@ final class Section {
         Values::formatDuration);
   }
 
-  long durationOrNever(String key, Duration fallback) {
+  long durationOrNever(String key, Duration fallback, String min) {
     return get(
         key,
         fallback.toNanos(),
-        text -> text.equalsIgnoreCase("never") ? NEVER : Values.durationNanos(text, "0s", "24h"),
+        text -> text.equalsIgnoreCase("never") ? NEVER : Values.durationNanos(text, min, "24h"),
         Values::formatDuration);
   }
 

@@ -2,9 +2,12 @@ package dev.tickgate.config;
 
 import dev.tickgate.room.Profile;
 import dev.tickgate.room.RoomLimits;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that an operator can set, and warnings of what is allowed but probably not meant. */
 public record Settings(
@@ -12,12 +15,49 @@ public record Settings(
     Limits limits,
     Auth auth,
     Cluster cluster,
+    Admin admin,
+    Tls tls,
+    Webhooks webhooks,
+    Replays replays,
     Origins origins,
     boolean demo,
     LogLevel logLevel,
     Map<String, Profile> profiles,
     List<String> warnings) {
-  public record Listen(String host, int tcpPort, int httpPort, int adminPort) {}
+  public enum Port {
+    TCP,
+    HTTP,
+    ADMIN
+  }
+
+  public record Listen(
+      String host, int tcpPort, int httpPort, int adminPort, List<Port> proxyProtocol) {
+    public boolean isLoopback() {
+      return host.startsWith("127.") || host.equals("0:0:0:0:0:0:0:1");
+    }
+  }
+
+  /** An empty token means that there is none. */
+  public record Admin(String token, boolean onlyApiRooms) {
+    @Override
+    public String toString() {
+      return "Admin[onlyApiRooms=" + onlyApiRooms + "]";
+    }
+  }
+
+  /** The files are null, and there are no ports, where TLS is off. */
+  public record Tls(@Nullable Path certificateFile, @Nullable Path keyFile, List<Port> ports) {}
+
+  /** {@code keys} are in base64, and each signs every webhook. */
+  public record Webhooks(
+      @Nullable URI url, List<String> keys, long timeoutNanos, long retryForNanos) {
+    @Override
+    public String toString() {
+      return "Webhooks[on=" + (url != null) + "]";
+    }
+  }
+
+  public record Replays(@Nullable Path directory, long maxAgeNanos, long maxBytes) {}
 
   public record Limits(
       long helloTimeoutNanos,
@@ -36,10 +76,14 @@ public record Settings(
     }
   }
 
-  /** An empty secret means that there are no tickets. */
-  public record Auth(String ticketSecret, boolean allowAnonymous) {
-    public boolean requiresTickets() {
+  /** An empty secret means that there is none. */
+  public record Auth(String ticketSecret, @Nullable Path publicKeysFile, boolean allowAnonymous) {
+    public boolean canMint() {
       return !ticketSecret.isEmpty();
+    }
+
+    public boolean requiresTickets() {
+      return canMint() || publicKeysFile != null;
     }
 
     @Override
@@ -79,7 +123,19 @@ public record Settings(
 
   public Settings withProfiles(Map<String, Profile> newProfiles) {
     return new Settings(
-        listen, limits, auth, cluster, origins, demo, logLevel, newProfiles, warnings);
+        listen,
+        limits,
+        auth,
+        cluster,
+        admin,
+        tls,
+        webhooks,
+        replays,
+        origins,
+        demo,
+        logLevel,
+        newProfiles,
+        warnings);
   }
 
   public OptionalInt seatsOf(String profile) {
@@ -89,6 +145,18 @@ public record Settings(
 
   Settings withWarnings(List<String> all) {
     return new Settings(
-        listen, limits, auth, cluster, origins, demo, logLevel, profiles, List.copyOf(all));
+        listen,
+        limits,
+        auth,
+        cluster,
+        admin,
+        tls,
+        webhooks,
+        replays,
+        origins,
+        demo,
+        logLevel,
+        profiles,
+        List.copyOf(all));
   }
 }

@@ -2,7 +2,7 @@ package dev.tickgate.config;
 
 /** The settings cannot be used. Each line of the message names a place, a key and a cause. */
 public final class SettingsException extends Exception {
-  SettingsException(String message) {
+  public SettingsException(String message) {
     super(message);
   }
 }

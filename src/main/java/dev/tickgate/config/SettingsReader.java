@@ -3,12 +3,7 @@ package dev.tickgate.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +17,6 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Turns a YAML file and the environment into {@link Settings}. */
 public final class SettingsReader {
-  private static final int MAX_FILE_BYTES = 1 << 20;
 
   private SettingsReader() {}
 
@@ -61,22 +55,7 @@ public final class SettingsReader {
   }
 
   static byte[] load(Path file) throws SettingsException {
-    if (Files.isDirectory(file)) {
-      throw new SettingsException(file + ": is a folder, not a settings file");
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-      if (bytes.length > MAX_FILE_BYTES) {
-        throw new SettingsException(file + ": is over 1 MiB, too large for a settings file");
-      }
-      return bytes;
-    } catch (NoSuchFileException e) {
-      throw new SettingsException(file + ": no such file");
-    } catch (AccessDeniedException e) {
-      throw new SettingsException(file + ": permission denied");
-    } catch (IOException e) {
-      throw new SettingsException(file + ": cannot be read: " + e.getMessage());
-    }
+    return SmallFile.read(file, "a settings file");
   }
 
   private static @Nullable Node compose(String fileName, byte[] yaml) throws SettingsException {

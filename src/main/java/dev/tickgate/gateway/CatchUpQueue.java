@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 
 /**
  * Lets the readers that need old frames take turns, within a budget for the whole loop, so that no
- * number of replays can delay live frames.
+ * number of them can delay live frames.
  */
 final class CatchUpQueue {
   private static final long BYTES_PER_SECOND = 32 << 20;
@@ -61,7 +61,7 @@ final class CatchUpQueue {
         && budget.tryConsume(FETCH_COST_BYTES)) {
       Reader reader = readers.next();
       readers.remove();
-      ToHost.Fetch fetch = reader.nextFetch();
+      ToHost fetch = reader.nextFetch();
       if (fetch != null) {
         inFlight.add(reader);
         post.accept(reader.feed.host, fetch);

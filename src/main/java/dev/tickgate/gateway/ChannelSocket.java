@@ -1,12 +1,17 @@
 package dev.tickgate.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.SocketAddress;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What both transports do through Netty, as Vert.x has no half close and no close without a flush.
@@ -17,8 +22,16 @@ abstract class ChannelSocket implements Socket {
 
   final ChannelHandlerContext channel;
 
-  ChannelSocket(ChannelHandlerContext channel) {
+  private final String address;
+
+  ChannelSocket(ChannelHandlerContext channel, @Nullable SocketAddress remote) {
     this.channel = channel;
+    this.address = remote == null ? "" : requireNonNullElse(remote.hostAddress(), "");
+  }
+
+  @Override
+  public final String address() {
+    return address;
   }
 
   abstract Future<Void> writePiece(Buffer piece, boolean first, boolean last);
@@ -40,6 +53,15 @@ abstract class ChannelSocket implements Socket {
 
   @Override
   public void finish() {
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    if (tls == null) {
+      shutdownOutput();
+    } else {
+      closeOnFailure(tls.closeOutbound().addListener(notified -> shutdownOutput()));
+    }
+  }
+
+  private void shutdownOutput() {
     closeOnFailure(((DuplexChannel) channel.channel()).shutdownOutput());
   }
 

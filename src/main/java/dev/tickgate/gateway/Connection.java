@@ -10,10 +10,8 @@ import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
-import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
-import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Move;
 import dev.tickgate.protocol.wire.Message.Ping;
@@ -21,11 +19,11 @@ import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.MessageSplitter;
-import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.protocol.wire.Wire;
 import dev.tickgate.protocol.wire.WireException;
 import dev.tickgate.protocol.wire.WireReader;
@@ -144,7 +142,7 @@ public final class Connection {
 
   /** Charges for a WebSocket frame that carries no message of its own, such as a ping. */
   void onOverhead(int size) {
-    Refusal excess = isListening() ? rateLimit.charge(size, false) : null;
+    Refusal excess = isListening() ? rateLimit.charge(size) : null;
     if (excess != null) {
       refuseNow(excess);
     } else if (!isListening()) {
@@ -174,7 +172,11 @@ public final class Connection {
 
   void refuseNow(Refusal refusal) {
     if (isOpen()) {
-      LOG.debug("Refused connection {}: {}: {}", id, ErrorCode.of(refusal.code()), refusal.text());
+      LOG.debug(
+          "Refused a connection from {}: {}: {}",
+          address(),
+          ErrorCode.of(refusal.code()),
+          refusal.text());
       gateway.services.door().countRefusal(refusal);
       outbox.add(refusal);
       close(Math.min(LINGER_AFTER_ERROR_NANOS, limits.idleTimeoutNanos()));
@@ -184,6 +186,10 @@ public final class Connection {
   void onBug(RuntimeException bug) {
     LOG.error("Connection {} hit a server fault", id, bug);
     refuseNow(Refusal.of(ErrorCode.UNAVAILABLE, "the server had a fault with this connection"));
+  }
+
+  String address() {
+    return socket.address();
   }
 
   boolean isJoining() {
@@ -201,7 +207,8 @@ public final class Connection {
       outbox.add(start);
     }
     reader =
-        new Reader(id, feed, answered.hello.fromFrame(), outbox, gateway.catchUp, this::askForTurn);
+        new Reader(
+            id, feed, welcome, answered.fromFrame(), outbox, gateway.catchUp, this::askForTurn);
     feed.readers.add(reader);
     reader.pump();
     answered.held.forEach(held -> onMessage(held.message(), held.size()));
@@ -221,7 +228,12 @@ public final class Connection {
     } else if (mail instanceof ToGateway.Misrouted && attempt != null) {
       attempt.retry();
     } else if (mail instanceof ToGateway.ToOne one && reader != null) {
+      if (one.message() instanceof SnapshotWanted wanted && wanted.asksForPart()) {
+        rateLimit.allowSnapshotPart();
+      }
       reader.onNotice(Encoder.encode(one.message()), one.message() instanceof Roster);
+    } else if (mail instanceof ToGateway.FetchedSnapshot fetched && reader != null) {
+      reader.onSnapshotPiece(fetched.piece());
     } else if (mail instanceof ToGateway.Fetched fetched && reader != null) {
       reader.onPage(fetched.page());
     }
@@ -308,7 +320,7 @@ public final class Connection {
     if (!isListening()) {
       return;
     }
-    Refusal excess = rateLimit.charge(size, message instanceof Input);
+    Refusal excess = rateLimit.charge(message, size);
     if (excess != null) {
       refuseNow(excess);
     } else if (state != State.GREETING && message instanceof Ping ping) {
@@ -320,18 +332,8 @@ public final class Connection {
         refuseNow(ROOM_MOVED);
       }
     } else if (message instanceof Hello hello) {
-      Ticket ticket = gateway.services.tickets().check(hello.ticket());
-      if (ticket instanceof Ticket.NotRequired
-          && !hello.ticket().isEmpty()
-          && hello.player().isEmpty()) {
-        refuseNow(
-            Refusal.of(
-                ErrorCode.UNAUTHORIZED,
-                "HELLO has a ticket and no player, but this server has no auth.ticketSecret to read tickets with"));
-        return;
-      }
       state = State.JOINING;
-      attempt = new JoinAttempt(gateway, this, hello, ticket);
+      attempt = new JoinAttempt(gateway, this, hello);
       attempt.begin();
     } else if (!(message instanceof Unknown)) {
       refuseNow(Refusal.of(ErrorCode.BAD_REQUEST, "the first message must be HELLO"));
@@ -339,18 +341,17 @@ public final class Connection {
   }
 
   private void onRequest(Message message, Reader reader) {
-    if (message instanceof Input || message instanceof Checksum) {
-      gateway.post(reader.feed.host, new ToHost.Said(id, message));
-    } else if (message instanceof Leave) {
-      // The close comes from the room, so it tells the client that the seat is given up.
-      state = State.LEAVING;
-      gateway.post(reader.feed.host, new ToHost.Said(id, message));
-    } else if (message instanceof Resend resend) {
+    if (message instanceof Resend resend) {
       reader.resend(resend);
     } else if (message instanceof Hello) {
       refuseNow(
           Refusal.of(
               ErrorCode.BAD_REQUEST, "HELLO was sent a second time; open a new connection for it"));
+    } else if (!(message instanceof Pong || message instanceof Unknown)) {
+      // After LEAVE the close comes from the room, so it tells the client that the seat is given
+      // up.
+      state = message instanceof Leave ? State.LEAVING : state;
+      gateway.post(reader.feed.host, new ToHost.Said(id, message));
     }
   }
 

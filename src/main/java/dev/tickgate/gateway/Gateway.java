@@ -22,15 +22,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** The connections of one event loop, and their mail to and from the hosts. */
 public final class Gateway implements Mailbox<ToGateway> {
   private static final long MAX_TIMER_STEP_NANOS = MILLISECONDS.toNanos(100);
 
   /** While a match moves, its old host and its new one can both have readers here. */
-  private record FeedKey(String host, String match) {}
+  private record FeedKey(String host, String match, boolean delayed) {}
 
   final Loop loop;
   final GatewayServices services;
@@ -89,7 +91,7 @@ public final class Gateway implements Mailbox<ToGateway> {
     Hello hello =
         new Hello("", "", "", true, new byte[Wire.MIN_KEY_BYTES], "", "-", 0, new byte[0]);
     // No connection has the number 0, so the answer goes nowhere.
-    post(host, new ToHost.Join(0, hello, new Ticket.NotRequired(), "", false));
+    post(host, new ToHost.Join(0, hello, new Ticket.NotRequired(), "", false, ""));
   }
 
   /** Advises every client to resume on another node. */
@@ -125,7 +127,8 @@ public final class Gateway implements Mailbox<ToGateway> {
     catchUp.remove(reader);
     reader.feed.readers.remove(reader);
     if (reader.feed.readers.isEmpty()) {
-      feeds.remove(new FeedKey(reader.feed.host, reader.feed.match), reader.feed);
+      feeds.remove(
+          new FeedKey(reader.feed.host, reader.feed.match, reader.feed.delayed), reader.feed);
     }
   }
 
@@ -135,15 +138,15 @@ public final class Gateway implements Mailbox<ToGateway> {
 
   private void deliver(String host, ToGateway message) {
     if (message instanceof ToGateway.Sealed sealed) {
-      MatchFeed feed = feeds.get(new FeedKey(host, sealed.match()));
+      MatchFeed feed = feeds.get(new FeedKey(host, sealed.match(), sealed.delayed()));
       if (feed != null) {
         feed.onFrame(sealed.seq(), sealed.bytes());
       }
     } else if (message instanceof ToGateway.ToAll all) {
-      MatchFeed feed = feeds.get(new FeedKey(host, all.match()));
-      if (feed != null) {
-        feed.onMessage(all.message());
-      }
+      Stream.of(false, true)
+          .map(delayed -> feeds.get(new FeedKey(host, all.match(), delayed)))
+          .filter(Objects::nonNull)
+          .forEach(feed -> feed.onMessage(all.audience(), all.message()));
     } else if (message instanceof ToGateway.Admitted admitted) {
       admit(host, admitted);
     } else if (message instanceof ToGateway.Released released) {
@@ -165,8 +168,8 @@ public final class Gateway implements Mailbox<ToGateway> {
     Welcome welcome = admitted.welcome();
     MatchFeed feed =
         feeds.computeIfAbsent(
-            new FeedKey(host, welcome.match()),
-            key -> new MatchFeed(host, key.match(), welcome.head(), admitted.end()));
+            new FeedKey(host, welcome.match(), welcome.isDelayed()),
+            key -> new MatchFeed(host, key.match(), key.delayed(), welcome.head(), admitted.end()));
     connection.onAdmitted(feed, welcome, admitted.start());
     if (draining) {
       connection.adviseMove();

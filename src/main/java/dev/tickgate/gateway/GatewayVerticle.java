@@ -1,13 +1,12 @@
 package dev.tickgate.gateway;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.tickgate.bus.VertxLoop;
+import dev.tickgate.bus.MailboxVerticle;
+import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.wire.Wire;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Future;
-import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
@@ -17,14 +16,15 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a {@link Gateway} on an event loop. All gateway verticles of a node share its two ports. */
-public final class GatewayVerticle extends VerticleBase {
+public final class GatewayVerticle extends MailboxVerticle<Gateway> {
   public static final String WEBSOCKET_PATH = "/ws";
+  private static final Logger LOG = LoggerFactory.getLogger(GatewayVerticle.class);
   // Left to itself the kernel buffers megabytes, which hides a slow reader and costs their memory.
   private static final int SEND_BUFFER_BYTES = 128 << 10;
   private static final int ACCEPT_BACKLOG = 4096;
@@ -32,50 +32,34 @@ public final class GatewayVerticle extends VerticleBase {
   private static final int FREE_TCP_PORT = -1;
   private static final int FREE_HTTP_PORT = -2;
 
-  private final String address;
   private final GatewayServices services;
-  private final RandomGenerator random;
+
   private final Edge edge;
   private final Map<HttpConnection, Long> upgradeTimers = new HashMap<>();
-  private @Nullable VertxLoop loop;
-  private @Nullable Gateway gateway;
 
   public GatewayVerticle(
       String address, GatewayServices services, Edge edge, RandomGenerator random) {
-    this.edge = edge;
-    this.address = address;
+    super(address, loop -> new Gateway(loop, services, random));
     this.services = services;
-    this.random = random;
-  }
-
-  @Override
-  public Future<?> start() {
-    loop = new VertxLoop(context, address);
-    gateway = new Gateway(loop, services, random);
-    return loop.receive(gateway);
-  }
-
-  /** Known once the verticle is deployed. */
-  public VertxLoop loop() {
-    return requireNonNull(loop);
-  }
-
-  /** Any thread may call it. */
-  public void tell(Consumer<Gateway> action) {
-    loop().execute(() -> action.accept(requireNonNull(gateway)));
+    this.edge = edge;
   }
 
   /** Gives the port that was bound. Any thread may call it. */
   public Future<Integer> listenTcp(String host, int port) {
+    NetServerOptions options =
+        new NetServerOptions()
+            .setSendBufferSize(SEND_BUFFER_BYTES)
+            .setAcceptBacklog(ACCEPT_BACKLOG);
     return onLoop(
         () ->
             vertx
-                .createNetServer(
-                    new NetServerOptions()
-                        .setSendBufferSize(SEND_BUFFER_BYTES)
-                        .setAcceptBacklog(ACCEPT_BACKLOG))
-                .connectHandler(socket -> TcpSocket.serve(socket, requireNonNull(gateway)))
+                .createNetServer(edge.listening().configure(Settings.Port.TCP, options))
+                .connectHandler(socket -> TcpSocket.serve(socket, mailbox()))
+                .exceptionHandler(
+                    failure -> LOG.debug("A handshake failed: {}", failure.toString()))
                 .listen(port == 0 ? FREE_TCP_PORT : port, host)
+                .onSuccess(
+                    server -> edge.listening().follow(Settings.Port.TCP, server::updateSSLOptions))
                 .map(NetServer::actualPort));
   }
 
@@ -93,11 +77,13 @@ public final class GatewayVerticle extends VerticleBase {
     return onLoop(
         () ->
             vertx
-                .createHttpServer(options)
+                .createHttpServer(edge.listening().configure(Settings.Port.HTTP, options))
                 .connectionHandler(this::onHttpConnection)
                 .requestHandler(this::onRequest)
                 .exceptionHandler(failure -> {})
                 .listen(port == 0 ? FREE_HTTP_PORT : port, host)
+                .onSuccess(
+                    server -> edge.listening().follow(Settings.Port.HTTP, server::updateSSLOptions))
                 .map(HttpServer::actualPort));
   }
 
@@ -140,7 +126,7 @@ public final class GatewayVerticle extends VerticleBase {
           .onSuccess(
               socket -> {
                 cancelUpgradeTimer(request.connection());
-                WebSocketSocket.serve(socket, requireNonNull(gateway));
+                WebSocketSocket.serve(socket, mailbox());
               });
     }
   }

@@ -24,7 +24,6 @@ final class JoinAttempt {
 
   record Held(Message message, int size) {}
 
-  final Hello hello;
   final List<Held> held = new ArrayList<>();
 
   /** What ends the connection once the held messages have had their turn. */
@@ -32,25 +31,51 @@ final class JoinAttempt {
 
   private final Gateway gateway;
   private final Connection connection;
-  private final Ticket ticket;
+  private Hello hello;
+  private Ticket ticket = new Ticket.Invalid("the ticket has not been checked");
   private final long deadlineNanos;
   private int heldBytes;
   private int tries;
   private @Nullable String askedHost;
 
-  JoinAttempt(Gateway gateway, Connection connection, Hello hello, Ticket ticket) {
+  JoinAttempt(Gateway gateway, Connection connection, Hello hello) {
     this.gateway = gateway;
     this.connection = connection;
-    // A HELLO that names a match goes there as it is: its key alone may let it in.
-    this.hello =
-        hello.match().isEmpty() && ticket instanceof Ticket.Valid valid
-            ? valid.applyTo(hello)
-            : hello.withoutTicket();
-    this.ticket = ticket;
+    this.hello = hello;
     this.deadlineNanos = gateway.loop.nowNanos() + TIMEOUT_NANOS;
   }
 
+  int fromFrame() {
+    return hello.fromFrame();
+  }
+
   void begin() {
+    gateway.loop.when(
+        gateway.services.tickets().check(hello.ticket()),
+        this::onChecked,
+        failure -> unavailable("the node has too many tickets to check just now"));
+  }
+
+  private void onChecked(Ticket checked) {
+    if (checked instanceof Ticket.NotRequired
+        && !hello.ticket().isEmpty()
+        && hello.player().isEmpty()) {
+      connection.refuseNow(
+          Refusal.of(
+              ErrorCode.UNAUTHORIZED,
+              "HELLO has a ticket and no player, but this server has no auth.ticketSecret or auth.publicKeysFile to read tickets with"));
+      return;
+    }
+    ticket = checked;
+    // A HELLO that names a match goes there as it is: its key alone may let it in.
+    hello =
+        hello.match().isEmpty() && ticket instanceof Ticket.Valid valid
+            ? valid.applyTo(hello)
+            : hello.withoutTicket();
+    lookUp();
+  }
+
+  private void lookUp() {
     Optional<String> closed = gateway.services.door().closedBecause();
     if (closed.isPresent()) {
       unavailable(closed.get());
@@ -80,7 +105,7 @@ final class JoinAttempt {
   void retry() {
     askedHost = null;
     long pauseMillis = Math.min(MAX_RETRY_PAUSE_MILLIS, 3L * tries++);
-    gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::begin);
+    gateway.loop.schedule(MILLISECONDS.toNanos(pauseMillis), this::lookUp);
   }
 
   void checkDeadline(long nowNanos) {
@@ -95,7 +120,10 @@ final class JoinAttempt {
     }
     if (route instanceof Router.To to) {
       askedHost = to.host();
-      gateway.post(to.host(), new ToHost.Join(connection.id, hello, ticket, to.room(), to.quick()));
+      gateway.post(
+          to.host(),
+          new ToHost.Join(
+              connection.id, hello, ticket, to.room(), to.quick(), connection.address()));
     } else if (route instanceof Router.Nowhere nowhere) {
       connection.refuseNow(nowhere.refusal());
     } else {

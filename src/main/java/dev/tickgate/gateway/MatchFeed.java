@@ -2,6 +2,7 @@ package dev.tickgate.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
@@ -10,13 +11,17 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one gateway knows of one match, shared by all its readers there. */
+/**
+ * What one gateway knows of one match, shared by all its live readers there, or by all its delayed
+ * ones.
+ */
 final class MatchFeed {
   private static final int CACHED_FRAMES = 64;
   private static final int MAX_CACHED_BYTES = 256 << 10;
 
   final String host;
   final String match;
+  final boolean delayed;
   final Set<Reader> readers = new LinkedHashSet<>();
   private final byte[] @Nullable [] recent = new byte[CACHED_FRAMES][];
   private int cachedBytes;
@@ -24,7 +29,8 @@ final class MatchFeed {
   private int head;
   private @Nullable End end;
 
-  MatchFeed(String host, String match, int head, @Nullable End end) {
+  MatchFeed(String host, String match, boolean delayed, int head, @Nullable End end) {
+    this.delayed = delayed;
     this.host = host;
     this.match = match;
     this.head = head;
@@ -45,6 +51,10 @@ final class MatchFeed {
   }
 
   void onFrame(int seq, byte[] frame) {
+    if (delayed && seq < head) {
+      // The host was still reading this frame from its journal when it admitted the first reader.
+      return;
+    }
     if (seq != head) {
       throw new IllegalStateException("frame " + seq + " came where " + head + " was due");
     }
@@ -61,13 +71,20 @@ final class MatchFeed {
     }
   }
 
-  void onMessage(Message message) {
+  void onMessage(Audience audience, Message message) {
+    if (!audience.includes(true, delayed)) {
+      return;
+    }
     if (message instanceof End ended) {
       end = ended;
       readers.forEach(Reader::pump);
       return;
     }
     byte[] bytes = Encoder.encode(message);
-    readers.forEach(reader -> reader.onNotice(bytes, message instanceof Roster));
+    for (Reader reader : readers) {
+      if (audience.includes(reader.spectator, delayed)) {
+        reader.onNotice(bytes, message instanceof Roster);
+      }
+    }
   }
 }

@@ -2,7 +2,10 @@ package dev.tickgate.gateway;
 
 import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Wire;
 import io.github.bucket4j.Bucket;
@@ -20,6 +23,7 @@ final class RateLimit {
   private final Bucket bytes;
   private @Nullable Bucket inputs;
   private int maxInputMessageBytes;
+  private boolean partAskedFor;
 
   RateLimit(Buckets buckets, Settings.Limits limits) {
     this.buckets = buckets;
@@ -43,11 +47,27 @@ final class RateLimit {
     maxInputMessageBytes = welcome.maxInputBytes() + INPUT_OVERHEAD_BYTES;
   }
 
+  /** What the room has asked for is free. */
+  void allowSnapshotPart() {
+    partAskedFor = true;
+  }
+
   /** Returns the refusal if this message is one too many. */
-  @Nullable Refusal charge(int size, boolean isInput) {
-    if (isInput && inputs != null && size <= maxInputMessageBytes && inputs.tryConsume(1)) {
+  @Nullable Refusal charge(Message message, int size) {
+    if (message instanceof Input
+        && inputs != null
+        && size <= maxInputMessageBytes
+        && inputs.tryConsume(1)) {
       return null;
     }
+    if (message instanceof SnapshotPart && partAskedFor) {
+      partAskedFor = false;
+      return null;
+    }
+    return charge(size);
+  }
+
+  @Nullable Refusal charge(int size) {
     if (!messages.tryConsume(1)) {
       return Refusal.of(
           ErrorCode.RATE_LIMITED,

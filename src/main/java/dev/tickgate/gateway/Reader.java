@@ -1,9 +1,14 @@
 package dev.tickgate.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.Welcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reader {
   final MatchFeed feed;
+  final boolean spectator;
   private final long connection;
   private final Outbox outbox;
   private final CatchUpQueue catchUp;
   private final Runnable needsTurn;
   private byte @Nullable [] heldRoster;
+  private @Nullable SnapshotInfo snapshot;
+  private int snapshotOffset;
   private int position;
   private int resendPosition;
   private int resendEnd;
@@ -25,13 +33,16 @@ final class Reader {
   Reader(
       long connection,
       MatchFeed feed,
+      Welcome welcome,
       int fromFrame,
       Outbox outbox,
       CatchUpQueue catchUp,
       Runnable needsTurn) {
     this.connection = connection;
     this.feed = feed;
-    this.position = fromFrame;
+    this.spectator = welcome.isSpectator();
+    this.snapshot = welcome.snapshot();
+    this.position = snapshot == null ? fromFrame : snapshot.seq() + 1;
     this.outbox = outbox;
     this.catchUp = catchUp;
     this.needsTurn = needsTurn;
@@ -64,7 +75,7 @@ final class Reader {
       releaseRoster();
     }
     byte[] frame;
-    while (outbox.hasRoom() && (frame = feed.cached(position)) != null) {
+    while (snapshot == null && outbox.hasRoom() && (frame = feed.cached(position)) != null) {
       outbox.add(frame);
       position++;
     }
@@ -78,7 +89,10 @@ final class Reader {
   }
 
   /** Returns what to ask the host for, now that it is this reader's turn, or null for nothing. */
-  ToHost.@Nullable Fetch nextFetch() {
+  @Nullable ToHost nextFetch() {
+    if (snapshot != null) {
+      return new ToHost.FetchSnapshot(connection, snapshot.seq(), snapshotOffset);
+    }
     if (resendPosition < resendEnd) {
       return new ToHost.Fetch(connection, resendPosition, resendEnd - resendPosition);
     }
@@ -100,8 +114,18 @@ final class Reader {
     pump();
   }
 
+  void onSnapshotPiece(byte[] piece) {
+    fetching = false;
+    catchUp.onAnswer(this, piece.length);
+    SnapshotInfo whole = requireNonNull(snapshot);
+    outbox.add(new SnapshotPart(whole.seq(), whole.size(), snapshotOffset, piece));
+    snapshotOffset += piece.length;
+    snapshot = snapshotOffset < whole.size() ? whole : null;
+    pump();
+  }
+
   private boolean isBehind() {
-    return position < feed.head() || resendPosition < resendEnd;
+    return snapshot != null || position < feed.head() || resendPosition < resendEnd;
   }
 
   private void releaseRoster() {

@@ -10,6 +10,12 @@ public interface Socket {
    */
   void write(byte[] messages, IntConsumer onTaken);
 
+  /**
+   * Returns the client's IP address, which behind the PROXY protocol is the one that the proxy
+   * gave.
+   */
+  String address();
+
   void setReading(boolean reading);
 
   /** Ends the sending side only. A full close with unread bytes would destroy the last message. */

@@ -10,7 +10,7 @@ final class TcpSocket extends ChannelSocket {
   private final NetSocket socket;
 
   private TcpSocket(NetSocket socket) {
-    super(((NetSocketInternal) socket).channelHandlerContext());
+    super(((NetSocketInternal) socket).channelHandlerContext(), socket.remoteAddress());
     this.socket = socket;
   }
 

@@ -25,7 +25,7 @@ final class WebSocketSocket extends ChannelSocket {
   private boolean finished;
 
   private WebSocketSocket(ServerWebSocket socket) {
-    super(((WebSocketInternal) socket).channelHandlerContext());
+    super(((WebSocketInternal) socket).channelHandlerContext(), socket.remoteAddress());
     this.socket = socket;
   }
 

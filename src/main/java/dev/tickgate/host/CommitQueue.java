@@ -30,6 +30,7 @@ final class CommitQueue {
   private final Runnable onCaughtUp;
   private List<MatchChange> changes = new ArrayList<>();
   private Mailbag<ToGateway> mail = new Mailbag<>();
+  private final List<Runnable> tasks = new ArrayList<>();
   private int held;
   private long overdueNanos = NEVER;
   private long stoppedForNanos;
@@ -60,6 +61,12 @@ final class CommitQueue {
     held++;
   }
 
+  /** Runs a task in a later turn, once all that is queued now has been committed. */
+  void then(Runnable task) {
+    tasks.add(task);
+    held++;
+  }
+
   boolean isFull() {
     return held >= MAX_HELD;
   }
@@ -77,17 +84,19 @@ final class CommitQueue {
     }
     Mailbag<ToGateway> committedMail = mail;
     List<MatchChange> commit = changes;
+    List<Runnable> committedTasks = List.copyOf(tasks);
+    tasks.clear();
     mail = new Mailbag<>();
     changes = new ArrayList<>();
     held = 0;
     overdueNanos = loop.nowNanos() + OVERDUE_NANOS;
     loop.when(
         journal.commit(commit),
-        done -> onCommitted(committedMail),
+        done -> onCommitted(committedMail, committedTasks),
         bug -> LOG.error("A commit failed", bug));
   }
 
-  private void onCommitted(Mailbag<ToGateway> committedMail) {
+  private void onCommitted(Mailbag<ToGateway> committedMail, List<Runnable> committedTasks) {
     long lateNanos = loop.nowNanos() - overdueNanos;
     overdueNanos = NEVER;
     if (lateNanos >= 0) {
@@ -96,6 +105,7 @@ final class CommitQueue {
     }
     if (!closed) {
       committedMail.sendAll(loop);
+      committedTasks.forEach(loop::execute);
       flush();
     }
   }

@@ -7,6 +7,7 @@ import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.Progress;
+import dev.tickgate.store.Dossier;
 import dev.tickgate.store.Journal;
 import dev.tickgate.store.Tenant;
 import java.util.LinkedHashSet;
@@ -48,8 +49,8 @@ public final class Host implements Tenant, Mailbox<ToHost> {
   }
 
   @Override
-  public void adopt(Checkpoint checkpoint, Progress progress) {
-    during(current -> current.adopt(checkpoint, progress));
+  public void adopt(Checkpoint checkpoint, Dossier dossier, Progress progress) {
+    during(current -> current.adopt(checkpoint, dossier, progress));
   }
 
   @Override
@@ -67,6 +68,11 @@ public final class Host implements Tenant, Mailbox<ToHost> {
     during(Term::stop);
   }
 
+  /** Returns how many webhooks and replays would be lost if the process ended now. */
+  public int unfinishedErrands() {
+    return term == null ? 0 : term.unfinishedErrands();
+  }
+
   @Override
   public void receive(Batch<ToHost> batch) {
     if (term != null) {
@@ -76,8 +82,8 @@ public final class Host implements Tenant, Mailbox<ToHost> {
     }
     List<ToGateway.Misrouted> answers =
         batch.messages().stream()
-            .filter(ToHost.Join.class::isInstance)
-            .map(join -> new ToGateway.Misrouted(join.connection()))
+            .filter(mail -> mail instanceof ToHost.Join || mail instanceof ToHost.Order)
+            .map(mail -> new ToGateway.Misrouted(mail.connection()))
             .toList();
     if (!answers.isEmpty()) {
       loop.send(batch.sender(), new Batch<>(loop.address(), answers));

@@ -20,6 +20,27 @@ import java.util.stream.LongStream;
 
 /** The meters of all hosts of a node. None has a room or a player as a label. */
 public final class HostMetrics implements RoomStats {
+  /** The outcomes of what hosts do beside play. */
+  enum Tally {
+    WEBHOOK_DELIVERED("webhooks", "delivered", "Tries to deliver a webhook, and those given up"),
+    WEBHOOK_FAILED("webhooks", "failed", WEBHOOK_DELIVERED.description),
+    WEBHOOK_ABANDONED("webhooks", "abandoned", WEBHOOK_DELIVERED.description),
+    REPLAY_WRITTEN("replays", "written", "Replays of ended matches"),
+    REPLAY_FAILED("replays", "failed", REPLAY_WRITTEN.description),
+    SNAPSHOT_STORED("snapshots", "stored", "Snapshots stored, and joins that began from one"),
+    SNAPSHOT_SERVED("snapshots", "served", SNAPSHOT_STORED.description);
+
+    private final String meter;
+    private final String outcome;
+    private final String description;
+
+    Tally(String meter, String outcome, String description) {
+      this.meter = meter;
+      this.outcome = outcome;
+      this.description = description;
+    }
+  }
+
   private final Map<Phase, AtomicInteger> rooms = new EnumMap<>(Phase.class);
   private final Map<EndReason, Counter> endings = new EnumMap<>(EndReason.class);
   private final Timer lateness;
@@ -28,6 +49,7 @@ public final class HostMetrics implements RoomStats {
   private final Counter lateInputs;
   private final Counter droppedInputs;
   private final Counter desyncs;
+  private final Map<Tally, Counter> tallies = new EnumMap<>(Tally.class);
 
   public HostMetrics(MeterRegistry registry, Capacity capacity) {
     for (Phase phase : Phase.values()) {
@@ -44,6 +66,14 @@ public final class HostMetrics implements RoomStats {
           Counter.builder("tickgate.matches.ended")
               .description("Matches that have ended")
               .tag("reason", label(reason))
+              .register(registry));
+    }
+    for (Tally tally : Tally.values()) {
+      tallies.put(
+          tally,
+          Counter.builder("tickgate." + tally.meter)
+              .description(tally.description)
+              .tag("outcome", tally.outcome)
               .register(registry));
     }
     Gauge.builder("tickgate.history", capacity::historyBytes)
@@ -114,6 +144,10 @@ public final class HostMetrics implements RoomStats {
     frames.increment(count);
   }
 
+  void count(Tally tally) {
+    requireNonNull(tallies.get(tally)).increment();
+  }
+
   void desync() {
     desyncs.increment();
   }
@@ -135,7 +169,7 @@ public final class HostMetrics implements RoomStats {
         .register(registry);
   }
 
-  private static String label(Enum<?> value) {
+  static String label(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
   }
 }

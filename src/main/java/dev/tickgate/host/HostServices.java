@@ -6,4 +6,9 @@ import java.util.function.Supplier;
 
 /** What all hosts of a node share. */
 public record HostServices(
-    Supplier<Settings> settings, Store store, Capacity capacity, HostMetrics metrics) {}
+    String nodeName,
+    Supplier<Settings> settings,
+    Store store,
+    Capacity capacity,
+    HostMetrics metrics,
+    Outlets outlets) {}

@@ -1,26 +1,23 @@
 package dev.tickgate.host;
 
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.protocol.EndReason;
-import dev.tickgate.protocol.wire.Message;
-import dev.tickgate.protocol.wire.Message.End;
-import dev.tickgate.protocol.wire.Message.HashMismatch;
-import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Audience;
+import dev.tickgate.protocol.wire.Nanos;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Effect;
 import dev.tickgate.room.Phase;
 import dev.tickgate.room.Room;
+import dev.tickgate.store.Dossier;
 import dev.tickgate.store.MatchChange;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +25,9 @@ import org.slf4j.LoggerFactory;
 /** A room, and what its host keeps beside it: who listens, and when it next needs a turn. */
 final class HostedRoom {
   private static final Logger LOG = LoggerFactory.getLogger(HostedRoom.class);
+  // How long a room stays beyond its time for a disk that is slow, and when memory is short.
+  private static final long REPLAY_PATIENCE_NANOS = MINUTES.toNanos(10);
+  private static final long EVICTED_REPLAY_PATIENCE_NANOS = SECONDS.toNanos(30);
 
   static final Comparator<HostedRoom> BY_DEADLINE =
       Comparator.<HostedRoom>comparingLong(hosted -> hosted.deadlineNanos)
@@ -35,26 +35,26 @@ final class HostedRoom {
 
   final Room room;
   final Capacity.Account account;
+  final Listeners listeners;
+  final Chronicle chronicle;
   long deadlineNanos = NEVER;
   long evictNanos = NEVER;
   boolean touched;
-
+  private final RoomTable table;
   private final HostMetrics metrics;
-  private final Map<ConnectionId, HostedRoom> hostConnections;
-  private final Map<String, Set<ConnectionId>> connectionsByGateway = new LinkedHashMap<>(2);
+  private final DelayedStream delayed;
   private Phase countedPhase;
 
-  HostedRoom(
-      Room room,
-      Capacity.Account account,
-      HostMetrics metrics,
-      Map<ConnectionId, HostedRoom> hostConnections) {
+  HostedRoom(Room room, Dossier dossier, Capacity.Account account, RoomTable table) {
     this.room = room;
-    this.metrics = metrics;
-    this.hostConnections = hostConnections;
+    this.account = account;
+    this.table = table;
+    this.metrics = table.services.metrics();
+    this.listeners = new Listeners(table.commits);
+    this.chronicle = new Chronicle(room, dossier, table.services);
+    this.delayed = new DelayedStream(match(), room.spectatorHead(), listeners, table);
     this.countedPhase = room.phase();
     metrics.countRooms(countedPhase, 1);
-    this.account = account;
   }
 
   String match() {
@@ -74,8 +74,20 @@ final class HostedRoom {
     return countedPhase == Phase.WAITING;
   }
 
-  boolean hasListeners() {
-    return !connectionsByGateway.isEmpty();
+  /** Returns how many frames a connection may read. */
+  int headFor(ConnectionId connection) {
+    return listeners.isDelayed(connection) ? room.spectatorHead() : room.head();
+  }
+
+  /** An ended room stays while it owes something, so that its next owner would pay the debt. */
+  long forgetNanos() {
+    Dossier dossier = chronicle.dossier();
+    if (dossier.owesReplay()) {
+      return Math.min(
+          Nanos.after(room.forgetNanos(), REPLAY_PATIENCE_NANOS),
+          Nanos.after(evictNanos, EVICTED_REPLAY_PATIENCE_NANOS));
+    }
+    return Math.min(dossier.owesAnything() ? NEVER : room.forgetNanos(), evictNanos);
   }
 
   /** Runs the rules. A bug in them ends this match and no other. */
@@ -89,39 +101,32 @@ final class HostedRoom {
   }
 
   /** Queues all that the room has decided. Returns whether its checkpoint changed. */
-  boolean publish(CommitQueue commits) {
+  boolean publish() {
     List<byte[]> frames = new ArrayList<>();
+    boolean revealed = false;
     for (Effect effect : room.takeEffects()) {
       if (effect instanceof Effect.Sealed sealed) {
         frames.add(sealed.bytes());
-        postToAll(commits, new ToGateway.Sealed(match(), sealed.seq(), sealed.bytes()));
-      } else if (effect instanceof Effect.Tell tell) {
-        commits.post(
-            tell.connection().gateway(),
-            new ToGateway.ToOne(tell.connection().serial(), tell.message()));
-      } else if (effect instanceof Effect.TellAll tell) {
-        observe(tell.message());
-        postToAll(commits, new ToGateway.ToAll(match(), tell.message()));
-      } else if (effect instanceof Effect.Admit admit) {
-        attach(admit.connection());
-        commits.post(
-            admit.connection().gateway(),
-            new ToGateway.Admitted(
-                admit.connection().serial(), admit.welcome(), admit.start(), admit.end()));
-      } else if (effect instanceof Effect.Dismiss dismiss) {
-        detach(dismiss.connection());
-        commits.post(
-            dismiss.connection().gateway(),
-            new ToGateway.Dismissed(dismiss.connection().serial(), dismiss.refusal()));
+        listeners.postToAll(new ToGateway.Sealed(match(), false, sealed.seq(), sealed.bytes()));
+      } else if (effect instanceof Effect.Revealed reveal) {
+        revealed = true;
+        delayed.reveal(reveal.head());
+      } else {
+        carryOut(effect);
       }
     }
     Checkpoint checkpoint = room.takeCheckpoint();
-    if (checkpoint == null && frames.isEmpty()) {
+    Dossier dossier = chronicle.takeDossier();
+    if (checkpoint == null && dossier == null && frames.isEmpty() && !revealed) {
       return false;
     }
-    commits.record(new MatchChange.Advanced(match(), checkpoint, room.progress(), frames));
+    table.commits.record(
+        new MatchChange.Advanced(match(), checkpoint, dossier, room.progress(), frames));
+    if (dossier != null) {
+      table.runErrands(this);
+    }
     metrics.framesSealed(frames.size());
-    account.update(room.historyBytes(), hasEnded());
+    account.update(room.historyBytes() + room.snapshotBytes(), hasEnded());
     if (room.phase() != countedPhase) {
       metrics.countRooms(countedPhase, -1);
       countedPhase = room.phase();
@@ -130,79 +135,64 @@ final class HostedRoom {
     return checkpoint != null;
   }
 
-  List<ConnectionId> connectionsOn(String gateway) {
-    return List.copyOf(connectionsByGateway.getOrDefault(gateway, Set.of()));
-  }
-
   void detach(ConnectionId connection) {
-    hostConnections.remove(connection);
-    connectionsByGateway.computeIfPresent(
-        connection.gateway(),
-        (gateway, connections) -> {
-          connections.remove(connection);
-          return connections.isEmpty() ? null : connections;
-        });
+    table.byConnection.remove(connection);
+    listeners.remove(connection);
   }
 
   /** Lets go of all that refers to this room. */
   void close() {
-    connectionsByGateway
-        .values()
-        .forEach(connections -> connections.forEach(hostConnections::remove));
-    connectionsByGateway.clear();
+    listeners.all().forEach(this::detach);
     metrics.countRooms(countedPhase, -1);
     account.close();
   }
 
-  private void attach(ConnectionId connection) {
-    hostConnections.put(connection, this);
-    connectionsByGateway
-        .computeIfAbsent(connection.gateway(), gateway -> new HashSet<>())
-        .add(connection);
-  }
-
-  /** Posts once per gateway, not per player. */
-  private void postToAll(CommitQueue commits, ToGateway message) {
-    for (String gateway : connectionsByGateway.keySet()) {
-      commits.post(gateway, message);
-    }
-  }
-
-  private String limitReached() {
-    if (evictNanos != NEVER) {
-      return "maxHistoryBytes";
-    }
-    return room.historyBytes() >= room.spec().limits().maxMatchBytes()
-        ? "maxMatchBytes"
-        : "maxMatchLength";
-  }
-
-  private void observe(Message message) {
-    if (message instanceof Start start) {
-      LOG.info(
-          "Match {} started in room '{}' with profile '{}' and {} players",
-          match(),
-          name(),
-          room.spec().profile().name(),
-          start.seats().size());
-    } else if (message instanceof End end) {
-      metrics.matchEnded(EndReason.of(end.reason()));
-      if (end.reason() == EndReason.LIMIT_REACHED.code()) {
-        LOG.warn("Match {} has reached limits.{}", match(), limitReached());
+  private void carryOut(Effect effect) {
+    if (effect instanceof Effect.Tell tell) {
+      table.post(
+          tell.connection(), new ToGateway.ToOne(tell.connection().serial(), tell.message()));
+    } else if (effect instanceof Effect.TellAll tell) {
+      tellAll(tell);
+    } else if (effect instanceof Effect.Admit admit) {
+      table.byConnection.put(admit.connection(), this);
+      listeners.add(admit.connection(), admit.welcome().isDelayed());
+      if (admit.welcome().snapshot() != null) {
+        metrics.count(HostMetrics.Tally.SNAPSHOT_SERVED);
       }
-      LOG.info(
-          "Match {} in room '{}' ended after {} frames: {}",
+      table.post(
+          admit.connection(),
+          new ToGateway.Admitted(
+              admit.connection().serial(), admit.welcome(), admit.start(), admit.end()));
+    } else if (effect instanceof Effect.Dismiss dismiss) {
+      detach(dismiss.connection());
+      table.post(
+          dismiss.connection(),
+          new ToGateway.Dismissed(dismiss.connection().serial(), dismiss.refusal()));
+    } else if (effect instanceof Effect.Left left) {
+      chronicle.onLeft(left);
+    } else if (effect instanceof Effect.StoreSnapshot store) {
+      table.snapshots.store(
           match(),
-          name(),
-          end.frames(),
-          EndReason.of(end.reason()));
-    } else if (message instanceof HashMismatch mismatch) {
-      metrics.desync();
-      LOG.warn(
-          "Match {} in room '{}': the players' states differ after frame {}",
-          match(),
-          name(),
-          mismatch.seq());
+          store.info(),
+          store.state(),
+          () ->
+              table.revisit(
+                  match(),
+                  same -> {
+                    metrics.count(HostMetrics.Tally.SNAPSHOT_STORED);
+                    room.onSnapshotStored(store.info());
+                  }));
+    } else if (effect instanceof Effect.DropSnapshot drop) {
+      table.commits.then(() -> table.snapshots.drop(match(), drop.info()));
+    }
+  }
+
+  private void tellAll(Effect.TellAll tell) {
+    if (tell.audience() == Audience.DELAYED) {
+      delayed.tell(tell.message());
+    } else {
+      chronicle.observe(tell.message(), evictNanos != NEVER);
+      listeners.postToAll(new ToGateway.ToAll(match(), tell.audience(), tell.message()));
     }
   }
 }

@@ -6,21 +6,27 @@ import dev.tickgate.bus.Alarm;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.protocol.EndReason;
+import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Phase;
 import dev.tickgate.room.Room;
 import dev.tickgate.room.RoomSpec;
+import dev.tickgate.store.Dossier;
 import dev.tickgate.store.Journal;
 import dev.tickgate.store.MatchChange;
+import dev.tickgate.store.Store;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,20 +35,41 @@ final class RoomTable {
   // Lets the readers of a match that is evicted get its END.
   private static final long EVICTION_GRACE_NANOS = SECONDS.toNanos(1);
 
-  private final Loop loop;
-  private final HostServices services;
-  private final CommitQueue commits;
+  final Loop loop;
+  final HostServices services;
+  final Journal journal;
+  final CommitQueue commits;
+  final SnapshotPieces snapshots;
+  final Map<ConnectionId, HostedRoom> byConnection = new HashMap<>();
+  private final Courier courier;
+  private final Archiver archiver;
   private final Alarm alarm;
-  private final Map<String, HostedRoom> byMatch = new LinkedHashMap<>();
+  private final NavigableMap<String, HostedRoom> byMatch = new TreeMap<>();
   private final Map<String, HostedRoom> byName = new HashMap<>();
-  private final Map<ConnectionId, HostedRoom> byConnection = new HashMap<>();
   private final NavigableSet<HostedRoom> byDeadline = new TreeSet<>(HostedRoom.BY_DEADLINE);
   private final Deque<HostedRoom> touched = new ArrayDeque<>();
 
+  private int errandsToStart;
   private boolean closed;
 
-  RoomTable(Loop loop, HostServices services, Journal journal) {
+  RoomTable(Loop loop, HostServices services, Journal journal, RandomGenerator random) {
     this.loop = loop;
+    this.journal = journal;
+    this.snapshots = new SnapshotPieces(journal, loop);
+    this.courier =
+        new Courier(
+            loop,
+            services,
+            random,
+            (match, notice) ->
+                revisit(
+                    match, hosted -> hosted.chronicle.change(dossier -> dossier.without(notice))));
+    this.archiver =
+        new Archiver(
+            loop,
+            journal,
+            services,
+            match -> revisit(match, hosted -> hosted.chronicle.change(Dossier::withoutReplay)));
     this.services = services;
     this.commits = new CommitQueue(loop, journal, this::finishTurn);
     this.alarm = new Alarm(loop, this::finishTurn);
@@ -70,6 +97,16 @@ final class RoomTable {
     return List.copyOf(byMatch.values());
   }
 
+  /** Returns the rooms whose match ids come after that one, in order. */
+  Stream<HostedRoom> after(String match) {
+    return byMatch.tailMap(match, false).values().stream();
+  }
+
+  /** Returns how many webhooks and replays this host still has to see to. */
+  int unfinishedErrands() {
+    return courier.undelivered() + archiver.unwritten() + errandsToStart;
+  }
+
   /** Returns the rooms' time, which stands still while the journal does. */
   long nowNanos() {
     return commits.roomNanos();
@@ -83,6 +120,8 @@ final class RoomTable {
   void close() {
     closed = true;
     commits.close();
+    courier.close();
+    archiver.close();
     byMatch.values().forEach(HostedRoom::close);
     Stream.of(byMatch, byName).forEach(Map::clear);
     byDeadline.clear();
@@ -94,10 +133,10 @@ final class RoomTable {
   }
 
   /** Adds a room for which a place has been reserved. */
-  HostedRoom add(Room room) {
+  HostedRoom add(Room room, Dossier dossier) {
     Capacity.Account account =
         services.capacity().open(() -> loop.execute(() -> evict(room.spec().match())));
-    HostedRoom hosted = new HostedRoom(room, account, services.metrics(), byConnection);
+    HostedRoom hosted = new HostedRoom(room, dossier, account, this);
     byMatch.put(hosted.match(), hosted);
     if (!hosted.hasEnded()) {
       byName.put(hosted.name(), hosted);
@@ -112,6 +151,38 @@ final class RoomTable {
       hosted.touched = true;
       touched.addLast(hosted);
     }
+  }
+
+  /** Comes back to a room in a turn of its own, if it is still here. */
+  void revisit(String match, Consumer<HostedRoom> event) {
+    HostedRoom hosted = byMatch.get(match);
+    if (hosted != null) {
+      apply(hosted, room -> event.accept(hosted), nowNanos());
+      finishTurn();
+    }
+  }
+
+  /** Begins the webhooks and the replay that a room has come to owe, once that is committed. */
+  void runErrands(HostedRoom hosted) {
+    List<Dossier.Notice> notices = hosted.chronicle.takeUnsent();
+    boolean replayDue = hosted.chronicle.takeReplayDue();
+    if (notices.isEmpty() && !replayDue) {
+      return;
+    }
+    errandsToStart++;
+    commits.then(
+        () -> {
+          errandsToStart--;
+          notices.forEach(notice -> courier.send(hosted.match(), notice));
+          if (replayDue && !closed) {
+            archiver.add(hosted.room, hosted.chronicle.dossier());
+          }
+        });
+  }
+
+  /** Lets a room publish now, for a caller that reads it next. */
+  void settle(HostedRoom hosted) {
+    settle(hosted, nowNanos());
   }
 
   /** Answers behind all mail that is waiting for a commit. */
@@ -147,16 +218,16 @@ final class RoomTable {
         room -> {
           room.advance(nowNanos);
           // Were this ever true, the loop would spin on one room and starve the others.
-          if (room.phase() != Phase.ENDED && room.nextDeadlineNanos() <= nowNanos) {
+          if (room.nextDeadlineNanos() <= nowNanos) {
             throw new IllegalStateException("a deadline stayed in the past");
           }
         },
         nowNanos);
     boolean wasWaiting = hosted.wasWaiting();
-    if (hosted.publish(commits) && wasWaiting) {
+    if (hosted.publish() && wasWaiting) {
       reportToQuickMatch(hosted.room);
     }
-    long deadlineNanos = Math.min(hosted.room.nextDeadlineNanos(), hosted.evictNanos);
+    long deadlineNanos = Math.min(hosted.room.nextDeadlineNanos(), hosted.forgetNanos());
     if (hosted.hasEnded()) {
       byName.remove(hosted.name(), hosted);
     }
@@ -176,13 +247,28 @@ final class RoomTable {
       services
           .store()
           .reportQuickRoom(
-              spec.profile().name(), spec.name(), spec.profile().maxPlayers(), players);
+              Store.poolName(spec.profile().name(), spec.pool()),
+              spec.name(),
+              spec.profile().maxPlayers(),
+              players);
     }
   }
 
   private void forget(HostedRoom hosted) {
     byDeadline.remove(hosted);
     byMatch.remove(hosted.match());
+    archiver.fail(hosted.match(), "it was not written in time");
+    if (hosted.room.spectatorHead() < hosted.room.head()) {
+      // They would wait for ever for the rest.
+      Refusal gone =
+          Refusal.of(
+              ErrorCode.FRAMES_GONE,
+              "the rest of the match is no longer kept (limits.maxHistoryBytes)");
+      hosted.listeners.all().stream()
+          .filter(hosted.listeners::isDelayed)
+          .forEach(
+              connection -> post(connection, new ToGateway.Dismissed(connection.serial(), gone)));
+    }
     hosted.close();
     commits.record(new MatchChange.Forgotten(hosted.match()));
   }
@@ -191,7 +277,7 @@ final class RoomTable {
     HostedRoom hosted = byMatch.get(match);
     if (hosted != null) {
       long nowNanos = nowNanos();
-      hosted.evictNanos = nowNanos + (hosted.hasListeners() ? EVICTION_GRACE_NANOS : 0);
+      hosted.evictNanos = nowNanos + (hosted.listeners.isEmpty() ? 0 : EVICTION_GRACE_NANOS);
       hosted.account.close();
       apply(hosted, room -> room.end(EndReason.LIMIT_REACHED, nowNanos), nowNanos);
     }

@@ -1,6 +1,8 @@
 package dev.tickgate.host;
 
+import dev.tickgate.bus.Answer;
 import dev.tickgate.bus.Batch;
+import dev.tickgate.bus.Command;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.bus.Router;
 import dev.tickgate.bus.ToGateway;
@@ -10,10 +12,7 @@ import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message;
-import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.Hello;
-import dev.tickgate.protocol.wire.Message.Input;
-import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.ConnectionId;
@@ -21,11 +20,9 @@ import dev.tickgate.room.Phase;
 import dev.tickgate.room.Profile;
 import dev.tickgate.room.Progress;
 import dev.tickgate.room.Room;
-import dev.tickgate.room.RoomSpec;
+import dev.tickgate.store.Dossier;
 import dev.tickgate.store.Journal;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
@@ -41,7 +38,8 @@ final class Term {
 
   private final Loop loop;
   private final HostServices services;
-  private final RandomGenerator random;
+  private final RoomMaker maker;
+  private final Orders orders;
   private final Journal journal;
   private final RoomTable rooms;
   private boolean stopped;
@@ -49,9 +47,11 @@ final class Term {
   Term(Loop loop, HostServices services, RandomGenerator random, Journal journal) {
     this.loop = loop;
     this.services = services;
-    this.random = random;
+
     this.journal = journal;
-    this.rooms = new RoomTable(loop, services, journal);
+    this.rooms = new RoomTable(loop, services, journal, random);
+    this.maker = new RoomMaker(rooms, random);
+    this.orders = new Orders(rooms, maker);
   }
 
   void receive(Batch<ToHost> batch) {
@@ -65,6 +65,11 @@ final class Term {
         nowNanos = rooms.nowNanos();
       } else if (message instanceof ToHost.Fetch fetch) {
         onFetch(connection, fetch);
+      } else if (message instanceof ToHost.FetchSnapshot fetch) {
+        onFetchSnapshot(connection, fetch);
+      } else if (message instanceof ToHost.Order order) {
+        onOrder(connection, order.command());
+        nowNanos = rooms.nowNanos();
       } else {
         onClosed(connection, nowNanos);
       }
@@ -82,10 +87,15 @@ final class Term {
     rooms.close();
   }
 
-  void adopt(Checkpoint checkpoint, Progress progress) {
+  int unfinishedErrands() {
+    return rooms.unfinishedErrands();
+  }
+
+  void adopt(Checkpoint checkpoint, Dossier dossier, Progress progress) {
     services.capacity().reserveAdoptedRoom();
     HostedRoom hosted =
-        rooms.add(Room.restore(checkpoint, progress, services.metrics(), rooms.nowNanos()));
+        rooms.add(
+            Room.restore(checkpoint, progress, services.metrics(), rooms.nowNanos()), dossier);
     if (hosted.room.phase() != Phase.WAITING) {
       // Its last owner may have died before it could say so.
       rooms.reportToQuickMatch(hosted.room);
@@ -109,6 +119,7 @@ final class Term {
         .forEach(
             hosted ->
                 hosted
+                    .listeners
                     .connectionsOn(gateway)
                     .forEach(connection -> onClosed(connection, rooms.nowNanos())));
     rooms.finishTurn();
@@ -122,16 +133,43 @@ final class Term {
 
   private void onSaid(ConnectionId connection, Message message, long nowNanos) {
     HostedRoom hosted = rooms.serving(connection);
-    if (hosted == null) {
+    if (hosted != null) {
+      rooms.apply(hosted, room -> room.receive(connection, message, nowNanos), nowNanos);
+    }
+  }
+
+  private void onOrder(ConnectionId caller, Command command) {
+    if (stopped || rooms.isBacklogged()) {
+      rooms.post(
+          caller, new ToGateway.Answered(caller.serial(), Answer.of(503, unavailableBecause())));
+    } else {
+      orders.carryOut(caller, command);
+    }
+  }
+
+  private String unavailableBecause() {
+    return stopped ? "the node is shutting down" : "the node is overloaded";
+  }
+
+  private void onFetchSnapshot(ConnectionId connection, ToHost.FetchSnapshot fetch) {
+    HostedRoom hosted = rooms.serving(connection);
+    Refusal gone = Refusal.of(ErrorCode.UNAVAILABLE, "the snapshot is no longer kept; join again");
+    if (hosted == null || fetch.seq() >= hosted.headFor(connection)) {
+      refuse(connection, gone);
       return;
     }
-    if (message instanceof Input input) {
-      rooms.apply(hosted, room -> room.input(connection, input, nowNanos), nowNanos);
-    } else if (message instanceof Checksum checksum) {
-      rooms.apply(hosted, room -> room.checksum(connection, checksum, nowNanos), nowNanos);
-    } else if (message instanceof Leave) {
-      rooms.apply(hosted, room -> room.leave(connection, nowNanos), nowNanos);
-    }
+    whenStored(
+        rooms.snapshots.read(hosted.match(), fetch.seq(), fetch.offset()),
+        connection,
+        piece -> {
+          if (piece.length == 0) {
+            // Otherwise every client that came back would be offered it again.
+            rooms.apply(hosted, room -> room.onSnapshotLost(fetch.seq()), rooms.nowNanos());
+            refuse(connection, gone);
+          } else {
+            rooms.post(connection, new ToGateway.FetchedSnapshot(connection.serial(), piece));
+          }
+        });
   }
 
   private void onClosed(ConnectionId connection, long nowNanos) {
@@ -144,13 +182,13 @@ final class Term {
 
   private void onFetch(ConnectionId connection, ToHost.Fetch fetch) {
     HostedRoom hosted = rooms.serving(connection);
-    if (hosted == null) {
+    if (hosted == null || fetch.from() >= hosted.headFor(connection)) {
       refuse(connection, framesGone(fetch.from()));
     } else {
       read(
           hosted.match(),
           fetch.from(),
-          fetch.count(),
+          Math.min(fetch.count(), hosted.headFor(connection) - fetch.from()),
           connection,
           page -> rooms.post(connection, new ToGateway.Fetched(connection.serial(), page)));
     }
@@ -158,11 +196,7 @@ final class Term {
 
   private void onJoin(ConnectionId connection, ToHost.Join join) {
     if (stopped || rooms.isBacklogged()) {
-      refuse(
-          connection,
-          Refusal.of(
-              ErrorCode.UNAVAILABLE,
-              stopped ? "the node is shutting down" : "the node is overloaded"));
+      refuse(connection, Refusal.of(ErrorCode.UNAVAILABLE, unavailableBecause()));
       return;
     }
     Hello hello = join.hello();
@@ -238,48 +272,34 @@ final class Term {
 
   private void enter(HostedRoom hosted, ConnectionId connection, ToHost.Join join) {
     long nowNanos = rooms.nowNanos();
+    hosted.listeners.expect(connection, join.address());
     rooms.apply(
         hosted, room -> room.join(connection, join.hello(), join.ticket(), nowNanos), nowNanos);
   }
 
   private void create(ConnectionId connection, ToHost.Join join) {
+    Hello hello = join.hello();
     Settings settings = services.settings().get();
-    Profile profile = settings.profiles().get(Router.profileOf(join.hello()));
-    if (profile == null || join.hello().fromFrame() > 0) {
+    Profile profile = settings.profiles().get(Router.profileOf(hello));
+    if (settings.admin().onlyApiRooms()) {
       refuse(
           connection,
-          profile == null ? Router.unknownProfile(join.hello()) : Router.noFramesYet(join.hello()));
-      return;
+          Refusal.of(
+              ErrorCode.UNAUTHORIZED,
+              "there is no such room, and only the admin API may make one (admin.onlyApiRooms)"));
+    } else if (profile == null) {
+      refuse(connection, Router.unknownProfile(Router.profileOf(hello)));
+    } else if (hello.fromFrame() > 0) {
+      refuse(connection, Router.noFramesYet(hello));
+    } else {
+      maker
+          .make(
+              new RoomMaker.Request(
+                  join.room(), profile, join.quick(), hello.wishes().pool(), null),
+              made -> enter(made, connection, join),
+              () -> misroute(connection))
+          .ifPresent(full -> refuse(connection, full));
     }
-    Optional<Refusal> full = services.capacity().reserveRoom();
-    if (full.isPresent()) {
-      refuse(connection, full.get());
-      return;
-    }
-    String match =
-        HexFormat.of().toHexDigits(random.nextLong())
-            + HexFormat.of().toHexDigits(random.nextLong());
-    RoomSpec spec =
-        new RoomSpec(
-            match,
-            join.room(),
-            join.quick(),
-            random.nextLong(),
-            profile,
-            settings.limits().perRoom());
-    // A claim that fails is looked up again like one that is lost.
-    whenStored(
-        journal.claim(join.room(), match).exceptionally(failure -> false),
-        connection,
-        won -> {
-          if (won && !rooms.isClosed()) {
-            enter(
-                rooms.add(new Room(spec, services.metrics(), rooms.nowNanos())), connection, join);
-          } else {
-            services.capacity().releaseRoom();
-            misroute(connection);
-          }
-        });
   }
 
   private <T> void whenStored(

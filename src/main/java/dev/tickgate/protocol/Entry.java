@@ -35,6 +35,12 @@ public record Entry(int kind, int slot, byte[] body) {
   /** A player is back. */
   public static final int RECONNECTED = 5;
 
+  /** No frame follows this one until the match is resumed. The slot is who paused. */
+  public static final int PAUSED = 6;
+
+  /** This is the first frame after a pause. The slot is who ended it. */
+  public static final int RESUMED = 7;
+
   /** The slot of entries that the server itself puts in. */
   public static final int SERVER_SLOT = 255;
 
@@ -60,6 +66,14 @@ public record Entry(int kind, int slot, byte[] body) {
 
   public static Entry reconnected(int slot) {
     return new Entry(RECONNECTED, slot, new byte[0]);
+  }
+
+  public static Entry paused(int slot) {
+    return new Entry(PAUSED, slot, new byte[0]);
+  }
+
+  public static Entry resumed(int slot) {
+    return new Entry(RESUMED, slot, new byte[0]);
   }
 
   /** Returns whether this holds a command. Most games treat late ones like any other. */

@@ -18,7 +18,9 @@ public record Frame(int seq, List<Entry> entries) {
     return new Frame(seq, List.of(entries));
   }
 
-  /** Returns the entries that hold a player's command, on time or late, in order. */
+  /**
+   * Returns the entries that hold a command, in order: on time, late, or from the game's backend.
+   */
   public List<Entry> inputs() {
     return entries.stream().filter(Entry::isInput).toList();
   }

@@ -6,12 +6,16 @@ import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.protocol.wire.Wire;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a HELLO. It changes nothing, so a refused HELLO cannot either. */
 final class Admission {
   /** What to do with a HELLO. Each holds the HELLO as its ticket, if one counted, has it. */
   sealed interface Verdict {}
+
+  static final Refusal KICKED =
+      Refusal.of(ErrorCode.KICKED, "the operator has removed this player from the match");
 
   record Refuse(Refusal refusal) implements Verdict {}
 
@@ -23,6 +27,13 @@ final class Admission {
 
   record Watch(Hello hello, @Nullable ConnectionId replaced) implements Verdict {}
 
+  /** What says that a client is who its HELLO names. */
+  private enum Proof {
+    NONE_REQUIRED,
+    KEY,
+    TICKET
+  }
+
   private final RoomSpec spec;
   private final Seating seating;
   private final Spectators spectators;
@@ -33,9 +44,13 @@ final class Admission {
     this.spectators = spectators;
   }
 
-  Verdict judge(Hello sent, Ticket ticket, Phase phase, int head) {
-    if (ticket instanceof Ticket.NotRequired || isKnownByKey(sent)) {
-      return judge(sent, false, phase, head);
+  /** {@code headFor} gives the frames that a HELLO's role may read. */
+  Verdict judge(Hello sent, Ticket ticket, Phase phase, ToIntFunction<Hello> headFor) {
+    if (ticket instanceof Ticket.NotRequired) {
+      return judge(sent, Proof.NONE_REQUIRED, phase, headFor);
+    }
+    if (isKnownByKey(sent)) {
+      return judge(sent, Proof.KEY, phase, headFor);
     }
     if (ticket instanceof Ticket.Invalid invalid) {
       return new Refuse(invalid.toRefusal());
@@ -44,10 +59,14 @@ final class Admission {
     if (!sent.match().isEmpty() && !leadsHere(valid, phase)) {
       return refuse(ErrorCode.MATCH_GONE, "the ticket does not lead to the match that HELLO names");
     }
-    return judge(valid.applyTo(sent), true, phase, head);
+    return judge(valid.applyTo(sent), Proof.TICKET, phase, headFor);
   }
 
-  private Verdict judge(Hello hello, boolean hasTicket, Phase phase, int head) {
+  private Verdict judge(Hello hello, Proof proof, Phase phase, ToIntFunction<Hello> headFor) {
+    if (seating.wasKicked(hello.player())) {
+      return new Refuse(KICKED);
+    }
+    int head = headFor.applyAsInt(hello);
     String profile = spec.profile().name();
     if (!hello.profile().isEmpty() && !hello.profile().equals(profile)) {
       return refuse(
@@ -60,13 +79,12 @@ final class Admission {
               + hello.profile()
               + "'");
     }
-    Verdict verdict =
-        hello.spectator() ? judgeSpectator(hello) : judgePlayer(hello, hasTicket, phase);
+    Verdict verdict = hello.spectator() ? judgeSpectator(hello) : judgePlayer(hello, proof, phase);
     if (!(verdict instanceof Refuse) && hello.fromFrame() > head) {
       // A client that offers proof of frames that we lack has another history.
       return refuse(
           hello.tail().count() > 0 ? ErrorCode.HISTORY_DIFFERS : ErrorCode.BAD_REQUEST,
-          "fromFrame is " + hello.fromFrame() + ", but the match has only " + head + " frames");
+          "fromFrame is " + hello.fromFrame() + ", but there are only " + head + " frames to read");
     }
     return verdict;
   }
@@ -88,11 +106,14 @@ final class Admission {
                         + " spectators (limits.maxSpectatorsPerRoom)"));
   }
 
-  private Verdict judgePlayer(Hello hello, boolean hasTicket, Phase phase) {
+  private Verdict judgePlayer(Hello hello, Proof proof, Phase phase) {
+    boolean hasTicket = proof == Proof.TICKET;
     Credential credential = Credential.of(hello);
     Optional<Occupant> held = seating.heldBy(hello.player());
     if (held.isPresent()) {
-      return hasTicket || held.get().credential().equals(credential)
+      Credential holder = held.get().credential();
+      boolean firstToCome = proof == Proof.NONE_REQUIRED && holder.equals(Credential.UNCLAIMED);
+      return hasTicket || firstToCome || holder.equals(credential)
           ? new Resume(hello, held.get())
           : refuse(
               ErrorCode.SEAT_TAKEN,
@@ -112,10 +133,31 @@ final class Admission {
                       ErrorCode.MATCH_GONE,
                       "the match has ended, and this player and key had no seat in it"));
     }
-    if (!hello.match().isEmpty()) {
+    return judgeNewcomer(hello, phase);
+  }
+
+  private Verdict judgeNewcomer(Hello hello, Phase phase) {
+    if (spec.hasAssignedSeats()
+        && spec.assignedSeats().stream().noneMatch(seat -> seat.player().equals(hello.player()))) {
+      return refuse(
+          ErrorCode.UNAUTHORIZED,
+          "no seat in this match is assigned to player '" + hello.player() + "'");
+    }
+    if (!hello.match().isEmpty() || spec.hasAssignedSeats()) {
       return refuse(
           ErrorCode.MATCH_GONE,
           "player '" + hello.player() + "' has no seat in this match, or has given it up");
+    }
+    if (spec.plan() == null && !hello.wishes().pool().equals(spec.pool())) {
+      return refuse(
+          ErrorCode.BAD_REQUEST,
+          "room '"
+              + spec.name()
+              + "' is of pool '"
+              + spec.pool()
+              + "', not '"
+              + hello.wishes().pool()
+              + "'");
     }
     if (phase != Phase.WAITING && !spec.profile().dropIn()) {
       return refuse(

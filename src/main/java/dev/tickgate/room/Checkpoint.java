@@ -2,21 +2,30 @@ package dev.tickgate.room;
 
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
 import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What another node needs, beside the frames and the {@link Progress}, to carry a room on. */
+/**
+ * What another node needs, beside the frames and the {@link Progress}, to carry a room on.
+ *
+ * @param play null unless the match is running
+ */
 public record Checkpoint(
     RoomSpec spec,
     @Nullable Start start,
     @Nullable End end,
     List<SeatState> seats,
     List<FormerSeat> formerSeats,
-    List<Credential> spectators) {
-
+    List<Credential> spectators,
+    @Nullable PlayState play,
+    List<SnapshotInfo> snapshots,
+    List<HashMismatch> desyncs) {
   /** A seat whose LEFT is not sealed. {@code lastInputs} were sent before it was given up. */
   public record SeatState(
       Seat asJoined,
@@ -25,7 +34,25 @@ public record Checkpoint(
       boolean joinSealed,
       boolean shownConnected,
       @Nullable LeftReason leftReason,
-      List<Input> lastInputs) {}
+      List<Input> lastInputs,
+      int pausesUsed) {}
 
-  public record FormerSeat(int slot, String player, Credential credential, int nextInput) {}
+  /** {@code leftReason} is null for a seat that was held to the end. */
+  public record FormerSeat(
+      int slot,
+      String player,
+      Credential credential,
+      int nextInput,
+      @Nullable LeftReason leftReason) {}
+
+  /** {@code serverInputIds} are those of the latest inputs, sealed or not. */
+  public record PlayState(
+      List<Verdict.Claim> claims,
+      PauseStage pause,
+      int pausedBy,
+      List<byte[]> serverInputs,
+      List<String> serverInputIds) {
+    static final PlayState AT_START =
+        new PlayState(List.of(), PauseStage.RUNNING, 0, List.of(), List.of());
+  }
 }

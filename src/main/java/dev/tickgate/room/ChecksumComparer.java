@@ -99,6 +99,13 @@ final class ChecksumComparer {
     Arrays.setAll(knownToDiffer, other -> other == slot ? 0 : knownToDiffer[other] & others);
   }
 
+  boolean differAt(int frame) {
+    return claimsByFrame.getOrDefault(frame, List.of()).stream()
+            .filter(claim -> claim.slots != 0)
+            .count()
+        > 1;
+  }
+
   long announceNanos() {
     return announceNanos;
   }

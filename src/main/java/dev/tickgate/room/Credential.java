@@ -8,6 +8,9 @@ import java.security.NoSuchAlgorithmException;
 
 /** A digest of a player's name and key, so that no key is ever stored or compared as it is. */
 public record Credential(long high, long low) {
+  /** Of an assigned seat that its player has not taken yet. */
+  static final Credential UNCLAIMED = new Credential(0, 0);
+
   static Credential of(Hello hello) {
     try {
       byte[] both = new WireWriter().str(hello.player()).bytes(hello.key()).toBytes();

@@ -1,8 +1,11 @@
 package dev.tickgate.room;
 
+import dev.tickgate.protocol.LeftReason;
+import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +26,18 @@ public sealed interface Effect {
 
   record Tell(ConnectionId connection, Message message) implements Effect {}
 
-  /** ROSTER, START, DESYNC or END. */
-  record TellAll(Message message) implements Effect {}
+  record TellAll(Audience audience, Message message) implements Effect {}
+
+  /** Delayed spectators may now read the frames below {@code head}. */
+  record Revealed(int head) implements Effect {}
+
+  /** A seat of a running match has been given up. */
+  record Left(int slot, String player, LeftReason reason) implements Effect {}
+
+  /** Asks for a state to be stored, and for a call of {@link Room#onSnapshotStored} after. */
+  record StoreSnapshot(SnapshotInfo info, byte[] state) implements Effect {}
+
+  record DropSnapshot(SnapshotInfo info) implements Effect {}
 
   /** A new frame, encoded here once and for all. */
   record Sealed(int seq, byte[] bytes) implements Effect {}

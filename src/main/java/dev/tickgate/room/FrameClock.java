@@ -7,7 +7,7 @@ import dev.tickgate.protocol.wire.Nanos;
 /** Decides when frames fall due. Deadlines are absolute, so rounding never adds up to drift. */
 final class FrameClock {
   // Making up a longer stall would reach players as a burst, so the rest moves the schedule.
-  private static final long MAX_CATCH_UP_NANOS = MILLISECONDS.toNanos(200);
+  static final long MAX_CATCH_UP_NANOS = MILLISECONDS.toNanos(200);
 
   private final int tickRateMilliHz;
   private int anchorFrame;
@@ -25,8 +25,12 @@ final class FrameClock {
 
   void onSealed(int frame, long nowNanos) {
     if (nowNanos - dueNanos(frame) > MAX_CATCH_UP_NANOS) {
-      anchorFrame = frame;
-      anchorNanos = nowNanos - MAX_CATCH_UP_NANOS;
+      moveTo(frame, nowNanos - MAX_CATCH_UP_NANOS);
     }
+  }
+
+  void moveTo(int frame, long dueNanos) {
+    anchorFrame = frame;
+    anchorNanos = dueNanos;
   }
 }

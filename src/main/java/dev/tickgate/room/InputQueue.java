@@ -19,6 +19,8 @@ final class InputQueue {
   private final Deque<Input> waiting = new ArrayDeque<>(4);
   private int lastSeq;
   private int nextInput;
+  private int lateCount;
+  private int droppedCount;
 
   InputQueue(int slot, int lateWindow, int nextInput, RoomStats stats) {
     this.slot = slot;
@@ -36,7 +38,7 @@ final class InputQueue {
     lastSeq = input.seq();
     if (!input.payloads().isEmpty()) {
       if (isTooLate(input, openFrame)) {
-        stats.droppedInput();
+        drop();
       } else {
         waiting.addLast(input);
       }
@@ -51,11 +53,12 @@ final class InputQueue {
         && waiting.getFirst().seq() <= frame) {
       Input input = waiting.removeFirst();
       if (isTooLate(input, frame)) {
-        stats.droppedInput();
+        drop();
         continue;
       }
       boolean late = input.seq() < frame;
       if (late) {
+        lateCount++;
         stats.lateInput();
       }
       for (byte[] payload : input.payloads()) {
@@ -88,6 +91,19 @@ final class InputQueue {
   /** Returns one more than the number of the last input that has payloads in a frame. */
   int nextInput() {
     return nextInput;
+  }
+
+  int lateCount() {
+    return lateCount;
+  }
+
+  int droppedCount() {
+    return droppedCount;
+  }
+
+  private void drop() {
+    droppedCount++;
+    stats.droppedInput();
   }
 
   private boolean isTooLate(Input input, int frame) {

@@ -47,6 +47,7 @@ final class MarginMeter {
       long marginNanos = leastMarginNanos[occupant.slot()];
       if (connection != null && marginNanos != NEVER) {
         long marginMs = Math.max(-MAX_MARGIN_MS, Math.floorDiv(marginNanos, 1_000_000));
+        occupant.health().onMargin((int) marginMs);
         effects.add(new Effect.Tell(connection, new Timing(head, (int) marginMs)));
       }
     }

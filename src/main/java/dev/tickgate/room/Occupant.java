@@ -5,6 +5,7 @@ import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** A player in a seat: its connection, its inputs, and what the frames have said of it so far. */
 final class Occupant {
   final InputQueue inputs;
+  final Throttle throttle = new Throttle();
+  private SeatHealth health = new SeatHealth();
+  private boolean givesSnapshots;
+  private int pausesUsed;
   private Seat asJoined;
   private Credential credential;
   private @Nullable ConnectionId connection;
@@ -39,6 +44,7 @@ final class Occupant {
     occupant.joinSealed = state.joinSealed();
     occupant.shownConnected = state.shownConnected();
     occupant.leftReason = state.leftReason();
+    occupant.pausesUsed = state.pausesUsed();
     state.lastInputs().forEach(input -> inputs.offer(input, 0));
     return occupant;
   }
@@ -47,7 +53,14 @@ final class Occupant {
     // Any other seat's client sends its inputs again when it resumes.
     List<Input> lastInputs = isGivenUp() ? inputs.waiting() : List.of();
     return new Checkpoint.SeatState(
-        asJoined, credential, awaited, joinSealed, shownConnected, leftReason, lastInputs);
+        asJoined,
+        credential,
+        awaited,
+        joinSealed,
+        shownConnected,
+        leftReason,
+        lastInputs,
+        pausesUsed);
   }
 
   /** Returns whether {@link #state} has changed since the last call. */
@@ -70,7 +83,33 @@ final class Occupant {
   }
 
   Seat seat() {
-    return new Seat(slot(), player(), isConnected(), asJoined.data());
+    return new Seat(slot(), player(), isConnected(), asJoined.data(), asJoined.pick());
+  }
+
+  void pick(byte[] pick) {
+    asJoined = new Seat(slot(), player(), true, asJoined.data(), pick);
+    changed = true;
+  }
+
+  SeatHealth health() {
+    return health;
+  }
+
+  boolean canGiveSnapshot(Profile profile) {
+    return givesSnapshots && loaded && !health.hasBacklog(profile);
+  }
+
+  int pausesUsed() {
+    return pausesUsed;
+  }
+
+  void usePause() {
+    pausesUsed++;
+    changed = true;
+  }
+
+  @Nullable LeftReason leftReason() {
+    return leftReason;
   }
 
   @Nullable ConnectionId connection() {
@@ -113,7 +152,10 @@ final class Occupant {
     awaited = value;
   }
 
-  void connect(ConnectionId newConnection, Credential newCredential) {
+  void connect(ConnectionId newConnection, Hello hello) {
+    Credential newCredential = Credential.of(hello);
+    givesSnapshots = hello.wishes().givesSnapshots();
+    health = new SeatHealth();
     changed |= !credential.equals(newCredential);
     credential = newCredential;
     connection = newConnection;

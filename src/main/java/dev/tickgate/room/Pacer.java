@@ -72,6 +72,12 @@ final class Pacer {
     observe(occupants, nowNanos);
   }
 
+  /** Has the open frame fall due now, with nothing to make up. */
+  void restart(long nowNanos) {
+    clock.moveTo(openFrame, nowNanos);
+    open(openFrame, nowNanos);
+  }
+
   private void open(int frame, long nowNanos) {
     openFrame = frame;
     dueAndOpenNanos = Math.max(clock.dueNanos(frame), nowNanos);

@@ -1,82 +1,85 @@
 package dev.tickgate.room;
 
-import static dev.tickgate.protocol.wire.Nanos.NEVER;
-
 import dev.tickgate.protocol.EndReason;
+import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.ErrorCode;
-import dev.tickgate.protocol.Frame;
-import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Audience;
+import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
-import dev.tickgate.protocol.wire.Message.FrameMessage;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
 import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Pause;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Nanos;
+import dev.tickgate.protocol.wire.Wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A match from START to END: takes inputs and hashes, and seals frames. */
-final class Play {
-  private final RoomSpec spec;
+/** A match from START to END: takes what players send, and decides when the match is over. */
+final class Play implements Sealer.Contents {
+  // The first differences are the evidence; later ones mostly follow from them.
+  private static final int KEPT_DESYNCS = 8;
+
+  final Sealer sealer;
+  final Results results;
+  final Pauses pauses;
+  private final RoomParts parts;
+  private final Profile profile;
   private final Seating seating;
-  private final RoomStats stats;
-  private final List<Effect> effects;
   private final ChecksumComparer checksums;
-  private final long startByNanos;
+  private final ServerInputs serverInputs;
+  private final SnapshotTaker snapshots;
   private final long endByNanos;
-  private @Nullable Pacer pacer;
-  private @Nullable MarginMeter margins;
-  private long attendedSinceNanos;
-  private int head;
-  private long historyBytes;
+  private boolean changed;
 
   /** Begins at frame 0 or, for a room that comes from another node, at its head. */
-  Play(
-      RoomSpec spec,
-      Seating seating,
-      RoomStats stats,
-      List<Effect> effects,
-      int head,
-      long historyBytes,
-      long nowNanos) {
-    this.spec = spec;
-    this.seating = seating;
-    this.stats = stats;
-    this.effects = effects;
-    this.head = head;
-    this.historyBytes = historyBytes;
-    Profile profile = spec.profile();
+  Play(RoomParts parts, Checkpoint.PlayState state, Progress progress, long nowNanos) {
+    this.parts = parts;
+    this.profile = parts.spec().profile();
+    this.seating = parts.seating();
+    this.results = new Results(profile, seating, state.claims());
+    this.pauses = new Pauses(profile, state, nowNanos);
+    this.serverInputs = new ServerInputs(state);
+    this.snapshots =
+        new SnapshotTaker(
+            profile, seating, parts.effects(), parts.shelf().latestBelow(Integer.MAX_VALUE));
     int framesPerMinute = profile.tickRateMilliHz() * 60 / 1000;
-    this.checksums = new ChecksumComparer(profile.maxPlayers(), head - framesPerMinute);
-    this.startByNanos = nowNanos + profile.startTimeoutNanos();
-    long playedNanos = Nanos.ofFrames(head, profile.tickRateMilliHz());
-    this.endByNanos = nowNanos + spec.limits().maxMatchNanos() - playedNanos;
+    this.checksums = new ChecksumComparer(profile.maxPlayers(), progress.head() - framesPerMinute);
+    long playedNanos = Nanos.ofFrames(progress.head(), profile.tickRateMilliHz());
+    this.endByNanos = nowNanos + parts.spec().limits().maxMatchNanos() - playedNanos;
+    this.sealer = new Sealer(parts, this, progress, nowNanos);
   }
 
-  int head() {
-    return head;
+  Checkpoint.PlayState state() {
+    return new Checkpoint.PlayState(
+        results.claims(), pauses.stage(), pauses.by(), serverInputs.waiting(), serverInputs.ids());
   }
 
-  long historyBytes() {
-    return historyBytes;
+  /** Returns whether anything that a checkpoint holds has changed since the last call. */
+  boolean takeChanged() {
+    boolean was = changed;
+    changed = false;
+    return was;
   }
 
+  int uploadedBytes() {
+    return snapshots.heldBytes();
+  }
+
+  /** A new player is not to answer for the hashes or the report of the slot's last one. */
   void onNewSeat(int slot) {
     announceMismatches();
     checksums.forget(slot);
+    strikeReport(slot);
   }
 
-  void onConnected(int slot, long nowNanos) {
-    if (seating.connectedCount() == 1) {
-      attendedSinceNanos = nowNanos;
-    }
-    if (margins != null) {
-      margins.forget(slot);
-    }
+  void strikeReport(int slot) {
+    changed |= results.strike(slot);
   }
 
   /** Returns why the input is not allowed, or null. */
   @Nullable Refusal input(Occupant occupant, Input input, long nowNanos) {
-    Profile profile = spec.profile();
     if (input.payloadBytes() > profile.maxInputBytes()) {
       return Refusal.of(
           ErrorCode.TOO_LARGE,
@@ -87,7 +90,7 @@ final class Play {
               + " bytes of payloads; the profile's maxInputBytes is "
               + profile.maxInputBytes());
     }
-    if (input.seq() - head > profile.maxInputLeadFrames()) {
+    if (input.seq() - sealer.head() > profile.maxInputLeadFrames()) {
       return Refusal.of(
           ErrorCode.BAD_REQUEST,
           "input "
@@ -95,88 +98,120 @@ final class Play {
               + " is more than maxInputLead ("
               + profile.maxInputLeadFrames()
               + " frames) ahead of the open frame, "
-              + head);
+              + sealer.head());
     }
-    if (occupant.offer(input, head) && pacer != null && margins != null) {
-      margins.note(occupant.slot(), pacer.dueNanos(input.seq()) - nowNanos);
-    }
+    sealer.onInput(occupant, input, nowNanos);
     return null;
   }
 
-  void checksum(Occupant occupant, Checksum checksum, long nowNanos) {
-    checksums.report(occupant.slot(), checksum, head, nowNanos);
+  /** Takes any other message that only a player of a running match can send. */
+  void receive(ConnectionId connection, Occupant occupant, Message message, long nowNanos) {
+    if (message instanceof Checksum checksum) {
+      checksums.report(occupant.slot(), checksum, sealer.head(), nowNanos);
+    } else if (message instanceof Report report) {
+      changed |= results.report(occupant, report.outcome());
+    } else if (message instanceof Pause pause) {
+      onPause(connection, occupant, pause.paused(), nowNanos);
+    } else {
+      snapshots.receive(connection, message, nowNanos);
+    }
+  }
+
+  boolean serverInput(String id, byte[] payload) {
+    changed = true;
+    return serverInputs.offer(id, payload);
+  }
+
+  void setPaused(int slot, boolean paused, long nowNanos) {
+    if (paused) {
+      pauses.pause(slot, nowNanos);
+    } else if (pauses.isOn()) {
+      if (pauses.stopsFrames()) {
+        sealer.onResumed(nowNanos);
+      }
+      pauses.resume(slot, nowNanos);
+      // A pause is often a wait for a player who has dropped out.
+      seating.extendHolds(nowNanos + profile.reconnectWindowNanos());
+    }
+    changed = true;
   }
 
   /** Does what is due. Returns why the match is over, or null. */
   @Nullable EndReason advance(long nowNanos) {
-    if (seating.isAbandoned()) {
-      while (!seating.occupants().isEmpty()) {
-        seal(nowNanos);
-      }
-      return EndReason.EVERYONE_LEFT;
+    boolean abandoned = seating.isAbandoned();
+    if (abandoned || nowNanos >= pauses.endNanos()) {
+      setPaused(Entry.SERVER_SLOT, false, nowNanos);
     }
-    if (pacer == null && nowNanos >= firstFrameNanos()) {
-      startClock(nowNanos);
+    if (abandoned) {
+      sealer.sealWhatRemains(nowNanos);
+    } else {
+      sealer.advance(nowNanos);
     }
-    if (pacer != null && margins != null) {
-      int headBefore = head;
-      sealDueFrames(pacer, nowNanos);
-      margins.reportIfDue(seating.occupants(), head, head > headBefore, nowNanos, effects);
-    }
+    snapshots.advance(checksums, nowNanos);
     if (nowNanos >= checksums.announceNanos()) {
       announceMismatches();
     }
-    return nowNanos >= endByNanos || isHistoryFull() ? EndReason.LIMIT_REACHED : null;
+    if (nowNanos >= results.closingNanos(nowNanos)) {
+      return EndReason.FINISHED;
+    }
+    if (abandoned) {
+      return EndReason.EVERYONE_LEFT;
+    }
+    return nowNanos >= endByNanos || sealer.isHistoryFull() ? EndReason.LIMIT_REACHED : null;
   }
 
   long nextDeadlineNanos() {
-    long next = Math.min(endByNanos, checksums.announceNanos());
-    if (pacer == null || margins == null) {
-      return Math.min(next, firstFrameNanos());
-    }
-    next = Math.min(next, margins.deadlineNanos());
-    return seating.connectedCount() == 0 ? next : Math.min(next, pacer.sealableNanos());
+    long next =
+        Math.min(endByNanos, Math.min(checksums.announceNanos(), sealer.nextDeadlineNanos()));
+    next = Math.min(next, Math.min(pauses.endNanos(), snapshots.deadlineNanos()));
+    return Math.min(next, results.deadlineNanos());
   }
 
   void announceMismatches() {
-    checksums.takeMismatches().forEach(mismatch -> effects.add(new Effect.TellAll(mismatch)));
-  }
-
-  private long firstFrameNanos() {
-    if (seating.connectedCount() == 0) {
-      return NEVER;
-    }
-    boolean loading = head == 0 && seating.occupants().stream().anyMatch(Occupant::isLoading);
-    return loading ? startByNanos : 0;
-  }
-
-  private void startClock(long nowNanos) {
-    if (head == 0) {
-      seating.occupants().stream().filter(o -> !o.isLoaded()).forEach(o -> o.setAwaited(false));
-    }
-    pacer = new Pacer(spec.profile(), head, nowNanos);
-    margins = new MarginMeter(spec.profile().maxPlayers(), nowNanos);
-  }
-
-  private void sealDueFrames(Pacer pacer, long nowNanos) {
-    pacer.observe(seating.occupants(), nowNanos);
-    while (seating.connectedCount() > 0 && nowNanos >= pacer.sealableNanos() && !isHistoryFull()) {
-      stats.frameSealed(
-          nowNanos - Math.max(pacer.sealableNanos(), attendedSinceNanos), pacer.waitNanos());
-      seal(nowNanos);
-      pacer.onSealed(seating.occupants(), nowNanos);
+    for (HashMismatch mismatch : checksums.takeMismatches()) {
+      parts.effects().add(new Effect.TellAll(Audience.LIVE, mismatch));
+      parts.delay().onDesync(mismatch);
+      if (parts.desyncs().size() < KEPT_DESYNCS) {
+        parts.desyncs().add(mismatch);
+        changed = true;
+      }
     }
   }
 
-  private void seal(long nowNanos) {
-    byte[] bytes = Encoder.encode(new FrameMessage(new Frame(head, seating.sealEntries(head))));
-    effects.add(new Effect.Sealed(head, bytes));
-    checksums.onSealed(head, nowNanos);
-    historyBytes += bytes.length;
-    head++;
+  @Override
+  public boolean isHeld() {
+    return pauses.stopsFrames();
   }
 
-  private boolean isHistoryFull() {
-    return historyBytes >= spec.limits().maxMatchBytes();
+  @Override
+  public List<Entry> entriesOf(int frame, long nowNanos) {
+    snapshots.beforeSealing(frame, nowNanos);
+    List<Entry> entries = seating.sealEntries(frame);
+    changed |= serverInputs.sealInto(entries);
+    changed |= pauses.sealInto(entries);
+    return entries;
+  }
+
+  @Override
+  public void onSealed(int frame, boolean paced, long nowNanos) {
+    checksums.onSealed(frame, nowNanos);
+    if (paced) {
+      parts.delay().tick();
+    }
+  }
+
+  private void onPause(ConnectionId connection, Occupant occupant, boolean paused, long nowNanos) {
+    if (paused == pauses.isOn()) {
+      return;
+    }
+    String objection = pauses.objection(occupant, paused);
+    if (objection != null) {
+      parts.decline(connection, Wire.PAUSE, objection);
+      return;
+    }
+    if (paused) {
+      occupant.usePause();
+    }
+    setPaused(occupant.slot(), paused, nowNanos);
   }
 }

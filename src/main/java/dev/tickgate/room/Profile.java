@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tickgate.protocol.Pacing;
 
-/** The settings of one room. Spans are in nanoseconds, and the two timeouts may be NEVER. */
+/** The settings of one room. Spans are in nanoseconds, and NEVER where the setting allows it. */
 public record Profile(
     String name,
     int maxPlayers,
@@ -22,7 +22,14 @@ public record Profile(
     long waitingSeatHoldNanos,
     long startTimeoutNanos,
     long reconnectWindowNanos,
-    long endedMatchHoldNanos) {
+    long endedMatchHoldNanos,
+    long pickTimeoutNanos,
+    long resultTimeoutNanos,
+    int maxPauses,
+    long maxPauseLengthNanos,
+    long spectatorDelayNanos,
+    long snapshotIntervalNanos,
+    int maxSnapshotBytes) {
 
   public int lateWindowFrames() {
     return framesIn(lateInputWindowNanos);
@@ -32,7 +39,14 @@ public record Profile(
     return framesIn(maxInputLeadNanos);
   }
 
-  private int framesIn(long spanNanos) {
+  /** Includes what a room may make up in a burst, so that no frame is ever shown early. */
+  public int spectatorDelayFrames() {
+    return spectatorDelayNanos == 0
+        ? 0
+        : framesIn(spectatorDelayNanos + FrameClock.MAX_CATCH_UP_NANOS);
+  }
+
+  int framesIn(long spanNanos) {
     return (int) -Math.floorDiv(-NANOSECONDS.toMicros(spanNanos) * tickRateMilliHz, 1_000_000_000L);
   }
 }

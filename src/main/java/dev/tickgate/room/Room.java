@@ -6,16 +6,23 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.LeftReason;
-import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Audience;
+import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Leave;
+import dev.tickgate.protocol.wire.Message.Pause;
+import dev.tickgate.protocol.wire.Message.Pick;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Say;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.protocol.wire.Wire;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +39,11 @@ public final class Room {
   private static final long MOVE_GRACE_NANOS = SECONDS.toNanos(3);
 
   private final RoomSpec spec;
-  private final RoomStats stats;
+  private final RoomParts parts;
   private final Seating seating;
-  private final Spectators spectators;
+  private final List<Effect> effects;
   private final Lobby lobby;
-  private final List<Effect> effects = new ArrayList<>();
+  private final LobbyTalk talk;
   private @Nullable Start start;
   private @Nullable Play play;
   private @Nullable End end;
@@ -45,12 +52,19 @@ public final class Room {
   private long graceEndNanos = NEVER;
   private boolean changed = true;
 
-  public Room(RoomSpec spec, RoomStats stats, long nowNanos) {
+  private Room(RoomSpec spec, RoomStats stats, long nowNanos) {
     this.spec = spec;
-    this.stats = stats;
-    this.seating = new Seating(spec.profile(), stats);
-    this.spectators = new Spectators(spec.limits().maxSpectators());
-    this.lobby = new Lobby(spec.profile(), nowNanos);
+    this.parts = RoomParts.of(spec, stats);
+    this.seating = parts.seating();
+    this.effects = parts.effects();
+    this.lobby = new Lobby(spec, seating, nowNanos);
+    this.talk = new LobbyTalk(parts);
+  }
+
+  public static Room open(RoomSpec spec, RoomStats stats, long nowNanos) {
+    Room room = new Room(spec, stats, nowNanos);
+    spec.assignedSeats().forEach(room.seating::assign);
+    return room;
   }
 
   /** Carries on a committed room. Every timer starts afresh, so an outage costs nobody a seat. */
@@ -60,32 +74,31 @@ public final class Room {
     room.start = checkpoint.start();
     room.end = checkpoint.end();
     room.seating.restore(checkpoint, progress);
-    checkpoint.spectators().forEach(room.spectators::vouchFor);
+    checkpoint.spectators().forEach(room.parts.spectators()::vouchFor);
+    checkpoint.snapshots().forEach(room.parts.shelf()::add);
+    room.parts.desyncs().addAll(checkpoint.desyncs());
+    room.parts.delay().restore(checkpoint, progress, nowNanos);
     if (room.end != null) {
       room.endedHistoryBytes = progress.historyBytes();
-      room.forgetNanos = nowNanos + room.spec.profile().endedMatchHoldNanos();
+      room.holdEnded(nowNanos);
       return room;
     }
-    if (room.start != null) {
-      room.play =
-          new Play(
-              room.spec,
-              room.seating,
-              stats,
-              room.effects,
-              progress.head(),
-              progress.historyBytes(),
-              nowNanos);
+    if (checkpoint.play() != null) {
+      room.play = new Play(room.parts, checkpoint.play(), progress, nowNanos);
     }
     room.graceEndNanos = nowNanos + MOVE_GRACE_NANOS;
     room.seating.occupants().stream()
         .filter(o -> !o.isGivenUp())
-        .forEach(o -> o.expectUntil(room.graceEndNanos + room.seatHoldNanos()));
+        .forEach(o -> o.expectUntil(room.holdEndNanos(room.graceEndNanos)));
     return room;
   }
 
   public RoomSpec spec() {
     return spec;
+  }
+
+  public RoomControls controls() {
+    return new RoomControls(this, parts);
   }
 
   public Phase phase() {
@@ -95,15 +108,32 @@ public final class Room {
     return start == null ? Phase.WAITING : Phase.RUNNING;
   }
 
+  public @Nullable Start start() {
+    return start;
+  }
+
+  public @Nullable End end() {
+    return end;
+  }
+
   public int head() {
     if (end != null) {
       return end.frames();
     }
-    return play == null ? 0 : play.head();
+    return play == null ? 0 : play.sealer.head();
+  }
+
+  /** Returns how many frames a spectator may read. */
+  public int spectatorHead() {
+    return parts.delay().head(head());
   }
 
   public long historyBytes() {
-    return play == null ? endedHistoryBytes : play.historyBytes();
+    return play == null ? endedHistoryBytes : play.sealer.historyBytes();
+  }
+
+  public long snapshotBytes() {
+    return parts.shelf().bytes() + (play == null ? 0 : play.uploadedBytes());
   }
 
   /** Returns the names of the players who hold a seat. */
@@ -112,75 +142,63 @@ public final class Room {
   }
 
   public void join(ConnectionId connection, Hello hello, Ticket ticket, long nowNanos) {
-    Admission.Verdict verdict = judge(hello, ticket);
-    if (verdict instanceof Admission.NewSeat v) {
-      Occupant occupant = seating.add(v.hello());
-      if (play != null) {
-        play.onNewSeat(occupant.slot());
-      }
-      seat(connection, v.hello(), occupant, nowNanos);
-    } else if (verdict instanceof Admission.Resume v) {
-      seat(connection, v.hello(), v.occupant(), nowNanos);
-    } else if (verdict instanceof Admission.FetchLastFrames v) {
-      admit(connection, v.hello(), v.seat().slot(), v.seat().nextInput());
-    } else if (verdict instanceof Admission.Watch v) {
-      watch(connection, v, !(ticket instanceof Ticket.NotRequired));
-    } else {
-      effects.add(new Effect.Dismiss(connection, ((Admission.Refuse) verdict).refusal()));
-    }
+    new Reception(this, parts).join(connection, hello, ticket, nowNanos);
   }
 
   /** Returns whether {@link #join} would let this HELLO in. */
   public boolean admits(Hello hello, Ticket ticket) {
-    return !(judge(hello, ticket) instanceof Admission.Refuse);
+    return !(new Reception(this, parts).judge(hello, ticket) instanceof Admission.Refuse);
   }
 
   /** Starts every held seat's time afresh, as its player may have been unable to get through. */
   public void forgiveOutage(long nowNanos) {
-    seating.occupants().forEach(occupant -> occupant.extendHold(nowNanos + seatHoldNanos()));
+    seating.extendHolds(holdEndNanos(nowNanos));
   }
 
-  public void input(ConnectionId connection, Input input, long nowNanos) {
+  /** Takes a message from a connection that has been admitted. */
+  public void receive(ConnectionId connection, Message message, long nowNanos) {
     Occupant occupant = seating.on(connection);
-    Refusal refusal = null;
-    if (occupant != null) {
-      refusal =
-          play == null
-              ? Refusal.of(ErrorCode.BAD_REQUEST, "INPUT came before START")
-              : play.input(occupant, input, nowNanos);
-    } else if (spectators.contains(connection)) {
-      refusal = Refusal.of(ErrorCode.BAD_REQUEST, "a spectator cannot send INPUT");
-    }
-    if (refusal != null) {
-      effects.add(new Effect.Dismiss(connection, refusal));
-      disconnect(connection, nowNanos);
-    }
-  }
-
-  public void checksum(ConnectionId connection, Checksum checksum, long nowNanos) {
-    Occupant occupant = seating.on(connection);
-    if (occupant != null && play != null) {
-      play.checksum(occupant, checksum, nowNanos);
-    }
-  }
-
-  public void leave(ConnectionId connection, long nowNanos) {
-    effects.add(new Effect.Dismiss(connection, null));
-    spectators.remove(connection);
-    Occupant occupant = seating.on(connection);
-    if (occupant != null) {
-      giveUp(occupant, LeftReason.LEFT, nowNanos);
+    if (message instanceof Input input) {
+      onInput(connection, occupant, input, nowNanos);
+    } else if (message instanceof Leave) {
+      onLeave(connection, occupant, nowNanos);
+    } else if (message instanceof Say say) {
+      talk.say(connection, say, phase(), nowNanos);
+    } else if (occupant == null) {
+      if (parts.spectators().contains(connection)) {
+        declineRequest(connection, message, "a spectator cannot send ");
+      }
+    } else if (message instanceof Status status) {
+      occupant.health().onStatus(status, nowNanos);
+    } else if (message instanceof Pick pick) {
+      if (talk.pick(connection, occupant, pick, phase(), nowNanos)) {
+        onSeatsChanged(nowNanos);
+      }
+    } else if (play == null) {
+      declineRequest(connection, message, "the match has not started, so it is too early for ");
+    } else {
+      play.receive(connection, occupant, message, nowNanos);
     }
   }
 
   public void disconnect(ConnectionId connection, long nowNanos) {
-    spectators.remove(connection);
+    parts.spectators().remove(connection);
     Occupant occupant = seating.on(connection);
     if (occupant != null) {
-      seating.disconnect(occupant, nowNanos + seatHoldNanos());
+      seating.disconnect(occupant, holdEndNanos(nowNanos));
       occupant.recordLoss();
       onSeatsChanged(nowNanos);
     }
+  }
+
+  public void onSnapshotStored(SnapshotInfo info) {
+    parts.shelf().add(info);
+    parts.shelf().dropOutdated(spectatorHead(), effects);
+    changed = true;
+  }
+
+  public void onSnapshotLost(int seq) {
+    changed |= parts.shelf().drop(seq, effects);
   }
 
   /** Ends the match where it stands. Does nothing if it has ended. */
@@ -193,16 +211,22 @@ public final class Room {
       play.announceMismatches();
     }
     endedHistoryBytes = historyBytes();
-    end = new End(head(), reason.code());
+    end =
+        new End(
+            head(),
+            reason.code(),
+            play != null && reason == EndReason.FINISHED ? play.results.verdict() : null);
     play = null;
-    forgetNanos = nowNanos + spec.profile().endedMatchHoldNanos();
     changed = true;
-    effects.add(new Effect.TellAll(end));
+    effects.add(new Effect.TellAll(Audience.LIVE, end));
+    parts.delay().onEnd(end, nowNanos);
+    holdEnded(nowNanos);
     List.copyOf(seating.occupants()).forEach(seating::remove);
   }
 
   public void advance(long nowNanos) {
     if (end != null) {
+      parts.delay().advance(nowNanos);
       return;
     }
     expireHolds(nowNanos);
@@ -212,19 +236,24 @@ public final class Room {
         end(reason, nowNanos);
       }
     } else if (lobby.shouldStart(nowNanos)) {
-      start(nowNanos);
-    } else if (lobby.shouldGiveUp(nowNanos) || seating.isAbandoned()) {
+      begin(nowNanos);
+    } else if (lobby.shouldGiveUp(nowNanos)) {
       end(EndReason.NEVER_STARTED, nowNanos);
     }
   }
 
-  /** Returns when {@link #advance} has work to do or, after the end, when to forget the room. */
+  /** Returns when {@link #advance} has work to do. */
   public long nextDeadlineNanos() {
     if (end != null) {
-      return forgetNanos;
+      return parts.delay().nextDeadlineNanos();
     }
     long next = play == null ? lobby.nextDeadlineNanos() : play.nextDeadlineNanos();
-    return Math.min(next, Math.min(graceEndNanos, seating.nextHoldExpiryNanos()));
+    return Math.min(next, Math.min(graceEndNanos, nextHoldExpiryNanos()));
+  }
+
+  /** Returns from when no client has a claim on the room any more. */
+  public long forgetNanos() {
+    return forgetNanos;
   }
 
   public List<Effect> takeEffects() {
@@ -236,7 +265,8 @@ public final class Room {
   /** Returns the room's checkpoint if it has changed since the last call, or else null. */
   public @Nullable Checkpoint takeCheckpoint() {
     changed |= seating.takeChanged();
-    changed |= spectators.takeChanged();
+    changed |= parts.spectators().takeChanged();
+    changed |= play != null && play.takeChanged();
     if (!changed) {
       return null;
     }
@@ -247,60 +277,74 @@ public final class Room {
         end,
         seating.occupants().stream().map(Occupant::state).toList(),
         seating.formerSeats(),
-        spectators.vouchedFor());
+        parts.spectators().vouchedFor(),
+        play == null ? null : play.state(),
+        parts.shelf().all(),
+        List.copyOf(parts.desyncs()));
   }
 
   public Progress progress() {
-    return new Progress(head(), historyBytes(), seating.nextInputs());
+    return new Progress(head(), historyBytes(), seating.nextInputs(), parts.delay().ticks());
   }
 
-  private Admission.Verdict judge(Hello hello, Ticket ticket) {
-    return new Admission(spec, seating, spectators).judge(hello, ticket, phase(), head());
+  @Nullable Play play() {
+    return play;
   }
 
-  private void seat(ConnectionId connection, Hello hello, Occupant occupant, long nowNanos) {
-    ConnectionId replaced = occupant.connection();
-    seating.connect(occupant, connection, Credential.of(hello));
-    dismissReplaced(replaced);
-    admit(connection, hello, occupant.slot(), occupant.inputs.nextInput());
-    if (play != null) {
-      play.onConnected(occupant.slot(), nowNanos);
-    } else if (replaced == null) {
+  void giveUp(Occupant occupant, LeftReason reason, long nowNanos) {
+    seating.giveUp(occupant, reason);
+    if (play == null) {
+      seating.remove(occupant);
       onSeatsChanged(nowNanos);
     } else {
-      effects.add(new Effect.Tell(connection, new Roster(seating.seats())));
+      effects.add(new Effect.Left(occupant.slot(), occupant.player(), reason));
     }
   }
 
-  private void watch(ConnectionId connection, Admission.Watch verdict, boolean ticketsRequired) {
-    if (verdict.replaced() != null) {
-      spectators.remove(verdict.replaced());
-      dismissReplaced(verdict.replaced());
-    }
-    Credential credential = Credential.of(verdict.hello());
-    spectators.add(connection, credential);
-    if (ticketsRequired) {
-      spectators.vouchFor(credential);
-    }
-    admit(connection, verdict.hello(), Wire.SPECTATOR_SLOT, 0);
+  void onSeatsChanged(long nowNanos) {
     if (phase() == Phase.WAITING) {
-      effects.add(new Effect.Tell(connection, new Roster(seating.seats())));
+      effects.add(new Effect.TellAll(Audience.EVERYONE, new Roster(seating.seats())));
+      lobby.onSeatsChanged(nowNanos);
+      if (lobby.shouldStart(nowNanos)) {
+        begin(nowNanos);
+      }
     }
   }
 
-  private void admit(ConnectionId connection, Hello hello, int slot, int nextInput) {
-    effects.add(
-        new Effect.Admit(
-            connection, spec.welcome(hello.player(), slot, nextInput, head()), start, end));
+  private void onInput(
+      ConnectionId connection, @Nullable Occupant occupant, Input input, long nowNanos) {
+    Refusal refusal = null;
+    if (occupant != null) {
+      refusal =
+          play == null
+              ? Refusal.of(ErrorCode.BAD_REQUEST, "INPUT came before START")
+              : play.input(occupant, input, nowNanos);
+    } else if (parts.spectators().contains(connection)) {
+      refusal = Refusal.of(ErrorCode.BAD_REQUEST, "a spectator cannot send INPUT");
+    }
+    if (refusal != null) {
+      effects.add(new Effect.Dismiss(connection, refusal));
+      disconnect(connection, nowNanos);
+    }
   }
 
-  private void dismissReplaced(@Nullable ConnectionId connection) {
-    if (connection != null) {
-      effects.add(
-          new Effect.Dismiss(
-              connection,
-              Refusal.of(
-                  ErrorCode.REPLACED, "this player has joined again on another connection")));
+  private void onLeave(ConnectionId connection, @Nullable Occupant occupant, long nowNanos) {
+    effects.add(new Effect.Dismiss(connection, null));
+    if (occupant == null || keepsEverySeat()) {
+      disconnect(connection, nowNanos);
+    } else {
+      giveUp(occupant, LeftReason.LEFT, nowNanos);
+    }
+  }
+
+  /** Answers the messages whose sender expects something to happen. */
+  private void declineRequest(ConnectionId connection, Message message, String because) {
+    if (message instanceof Report) {
+      parts.decline(connection, Wire.REPORT, because + "REPORT");
+    } else if (message instanceof Pause) {
+      parts.decline(connection, Wire.PAUSE, because + "PAUSE");
+    } else if (message instanceof Pick) {
+      parts.decline(connection, Wire.PICK, because + "PICK");
     }
   }
 
@@ -309,7 +353,7 @@ public final class Room {
       graceEndNanos = NEVER;
       seating.occupants().forEach(Occupant::stopExpecting);
     }
-    if (nowNanos >= seating.nextHoldExpiryNanos()) {
+    if (nowNanos >= nextHoldExpiryNanos()) {
       for (Occupant occupant : List.copyOf(seating.occupants())) {
         if (nowNanos >= occupant.holdUntilNanos()) {
           giveUp(occupant, LeftReason.DID_NOT_COME_BACK, nowNanos);
@@ -318,41 +362,39 @@ public final class Room {
     }
   }
 
-  private void giveUp(Occupant occupant, LeftReason reason, long nowNanos) {
-    if (play == null) {
-      seating.remove(occupant);
-      onSeatsChanged(nowNanos);
-    } else {
-      seating.giveUp(occupant, reason);
-    }
+  private long nextHoldExpiryNanos() {
+    return play != null && play.pauses.isOn() ? NEVER : seating.nextHoldExpiryNanos();
   }
 
-  private void onSeatsChanged(long nowNanos) {
-    if (phase() == Phase.WAITING) {
-      effects.add(new Effect.TellAll(new Roster(seating.seats())));
-      lobby.onSeatsChanged(seating.connectedCount(), nowNanos);
-      if (lobby.shouldStart(nowNanos)) {
-        start(nowNanos);
-      }
-    }
-  }
-
-  private void start(long nowNanos) {
+  private void begin(long nowNanos) {
     seating.start();
-    start = new Start(spec.seed(), new byte[0], seating.seats());
-    play = new Play(spec, seating, stats, effects, 0, 0, nowNanos);
+    start =
+        new Start(
+            spec.seed(), spec.plan() == null ? new byte[0] : spec.plan().data(), seating.seats());
+    play = new Play(parts, Checkpoint.PlayState.AT_START, progress(), nowNanos);
     changed = true;
-    effects.add(new Effect.TellAll(start));
+    effects.add(new Effect.TellAll(Audience.EVERYONE, start));
     for (Occupant occupant : seating.occupants()) {
       if (!occupant.isConnected()) {
-        occupant.holdUntil(nowNanos + seatHoldNanos());
+        occupant.holdUntil(holdEndNanos(nowNanos));
       }
     }
   }
 
-  private long seatHoldNanos() {
-    return start == null
-        ? spec.profile().waitingSeatHoldNanos()
-        : spec.profile().reconnectWindowNanos();
+  private void holdEnded(long nowNanos) {
+    forgetNanos = parts.delay().finishNanos(nowNanos) + spec.profile().endedMatchHoldNanos();
+  }
+
+  /** Who plays in a planned match is for its backend to say, until it starts. */
+  private boolean keepsEverySeat() {
+    return start == null && spec.hasAssignedSeats();
+  }
+
+  private long holdEndNanos(long fromNanos) {
+    Profile profile = spec.profile();
+    return keepsEverySeat()
+        ? NEVER
+        : fromNanos
+            + (start == null ? profile.waitingSeatHoldNanos() : profile.reconnectWindowNanos());
   }
 }

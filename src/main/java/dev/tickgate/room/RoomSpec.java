@@ -2,16 +2,38 @@ package dev.tickgate.room;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Wire;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is fixed about a match when its room is made.
  *
  * @param quick whether quick match made the room, and so may fill it
+ * @param plan null unless the admin API made the room
  */
 public record RoomSpec(
-    String match, String name, boolean quick, long seed, Profile profile, RoomLimits limits) {
-  Welcome welcome(String player, int slot, int nextInput, int head) {
+    String match,
+    String name,
+    boolean quick,
+    long seed,
+    Profile profile,
+    RoomLimits limits,
+    String pool,
+    @Nullable Plan plan) {
+  List<Seat> assignedSeats() {
+    return plan == null ? List.of() : plan.seats();
+  }
+
+  boolean hasAssignedSeats() {
+    return !assignedSeats().isEmpty();
+  }
+
+  Welcome welcome(
+      String player, int slot, int nextInput, int head, @Nullable SnapshotInfo snapshot) {
     return new Welcome(
         match,
         name,
@@ -26,6 +48,8 @@ public record RoomSpec(
         profile.lateWindowFrames(),
         (int) NANOSECONDS.toMillis(limits.idleTimeoutNanos()),
         (int) NANOSECONDS.toMillis(profile.reconnectWindowNanos()),
-        player);
+        player,
+        slot == Wire.SPECTATOR_SLOT ? profile.spectatorDelayFrames() : 0,
+        snapshot);
   }
 }

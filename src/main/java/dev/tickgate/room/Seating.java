@@ -34,6 +34,10 @@ final class Seating {
     this.stats = stats;
   }
 
+  void assign(Seat seat) {
+    bySlot.add(new Occupant(seat, Credential.UNCLAIMED, inputQueue(seat.slot(), 0)));
+  }
+
   void restore(Checkpoint checkpoint, Progress progress) {
     for (Checkpoint.SeatState state : checkpoint.seats()) {
       int slot = state.asJoined().slot();
@@ -69,6 +73,17 @@ final class Seating {
             former.stream(), bySlot.stream().filter(Occupant::isGivenUp).map(Seating::asFormer))
         .filter(test)
         .reduce((earlier, later) -> later);
+  }
+
+  boolean wasKicked(String player) {
+    return formerSeat(
+            seat -> seat.leftReason() == LeftReason.KICKED && seat.player().equals(player))
+        .isPresent();
+  }
+
+  /** Starts every held seat's time afresh. */
+  void extendHolds(long deadlineNanos) {
+    bySlot.forEach(occupant -> occupant.extendHold(deadlineNanos));
   }
 
   int connectedCount() {
@@ -111,10 +126,10 @@ final class Seating {
     return occupant;
   }
 
-  void connect(Occupant occupant, ConnectionId connection, Credential credential) {
+  void connect(Occupant occupant, ConnectionId connection, Hello hello) {
     byConnection.remove(occupant.connection());
     byConnection.put(connection, occupant);
-    occupant.connect(connection, credential);
+    occupant.connect(connection, hello);
   }
 
   void disconnect(Occupant occupant, long holdUntilNanos) {
@@ -139,8 +154,8 @@ final class Seating {
   }
 
   void start() {
-    // Those who left while the room waited were never part of the match.
-    former.clear();
+    // Those who left while the room waited were never part of the match, but a kick holds.
+    former.removeIf(seat -> seat.leftReason() != LeftReason.KICKED);
     bySlot.forEach(Occupant::start);
   }
 
@@ -182,6 +197,10 @@ final class Seating {
 
   private static Checkpoint.FormerSeat asFormer(Occupant occupant) {
     return new Checkpoint.FormerSeat(
-        occupant.slot(), occupant.player(), occupant.credential(), occupant.inputs.nextInput());
+        occupant.slot(),
+        occupant.player(),
+        occupant.credential(),
+        occupant.inputs.nextInput(),
+        occupant.leftReason());
   }
 }

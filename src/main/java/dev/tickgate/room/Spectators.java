@@ -1,17 +1,21 @@
 package dev.tickgate.room;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Who is watching, and whose ticket has been seen, so that they can resume after it expires. */
 final class Spectators {
   private final int limit;
-  private final Map<ConnectionId, Credential> watching = new LinkedHashMap<>();
+
+  private record Watcher(String name, Credential credential) {}
+
+  private final Map<ConnectionId, Watcher> watching = new LinkedHashMap<>();
   private final Set<Credential> vouchedFor = new LinkedHashSet<>();
   private boolean changed;
 
@@ -25,13 +29,22 @@ final class Spectators {
 
   Optional<ConnectionId> connectionOf(Credential credential) {
     return watching.entrySet().stream()
-        .filter(e -> e.getValue().equals(credential))
+        .filter(e -> e.getValue().credential().equals(credential))
         .map(Map.Entry::getKey)
         .findFirst();
   }
 
-  void add(ConnectionId connection, Credential credential) {
-    watching.put(connection, credential);
+  void add(ConnectionId connection, String name, Credential credential) {
+    watching.put(connection, new Watcher(name, credential));
+  }
+
+  int count() {
+    return watching.size();
+  }
+
+  @Nullable String nameOn(ConnectionId connection) {
+    Watcher watcher = watching.get(connection);
+    return watcher == null ? null : watcher.name();
   }
 
   /** Returns whether the connection was a spectator's. */
@@ -53,7 +66,8 @@ final class Spectators {
   void vouchFor(Credential credential) {
     changed |= vouchedFor.add(credential);
     if (vouchedFor.size() > 2L * limit) {
-      Set<Credential> present = new HashSet<>(watching.values());
+      Set<Credential> present =
+          watching.values().stream().map(Watcher::credential).collect(Collectors.toSet());
       vouchedFor.stream()
           .filter(known -> !present.contains(known))
           .findFirst()

@@ -1,9 +1,13 @@
 package dev.tickgate.store;
 
+import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,5 +58,28 @@ public final class Format {
 
   public static <T> T readRecord(WireReader in, Function<WireReader, T> fields) {
     return fields.apply(new WireReader(in.bytes("record")));
+  }
+
+  /** Writes a record of at least one byte, or none. */
+  public static <T> void writeOptional(
+      WireWriter out, @Nullable T value, BiConsumer<WireWriter, T> fields) {
+    if (value == null) {
+      out.uint(0);
+    } else {
+      writeRecord(out, record -> fields.accept(record, value));
+    }
+  }
+
+  public static <T> @Nullable T readOptional(WireReader in, Function<WireReader, T> fields) {
+    WireReader record = new WireReader(in.bytes("record"));
+    return record.remaining() == 0 ? null : fields.apply(record);
+  }
+
+  public static void writeSeats(WireWriter out, List<Seat> seats) {
+    out.list(seats, seat -> out.bytes(Encoder.seatFields(seat)));
+  }
+
+  public static List<Seat> readSeats(WireReader in) {
+    return in.list("seats", () -> readRecord(in, Decoder::seatFields));
   }
 }

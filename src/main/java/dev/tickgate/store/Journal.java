@@ -19,4 +19,10 @@ public interface Journal {
 
   /** Reads committed frames: at most {@code count} and one page. Empty if they are not kept. */
   CompletableFuture<Optional<FramePage>> read(String match, int from, int count);
+
+  /** Keeps a few kilobytes under a name for as long as the match lasts. No bytes remove them. */
+  CompletableFuture<?> putPiece(String match, String name, byte[] bytes);
+
+  /** Gives no bytes for a piece that is not there. */
+  CompletableFuture<byte[]> readPiece(String match, String name);
 }

@@ -12,11 +12,15 @@ public sealed interface MatchChange {
   /**
    * The match has moved on.
    *
-   * @param checkpoint null if the last one still holds
+   * @param checkpoint null if the last one still holds, as is {@code dossier}
    * @param frames the new frames, which end at the head in {@code progress}
    */
   record Advanced(
-      String match, @Nullable Checkpoint checkpoint, Progress progress, List<byte[]> frames)
+      String match,
+      @Nullable Checkpoint checkpoint,
+      @Nullable Dossier dossier,
+      Progress progress,
+      List<byte[]> frames)
       implements MatchChange {}
 
   /** The match has ended, and all trace of it can go. */

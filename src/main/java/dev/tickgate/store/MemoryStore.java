@@ -1,6 +1,7 @@
 package dev.tickgate.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.room.Checkpoint;
@@ -16,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The store of a single node. Every call completes at once. */
 public final class MemoryStore implements Store {
+  private static final long SWEEP_NANOS = SECONDS.toNanos(3);
+
   private record Owner(String match, String room, String host) {}
 
   private final Map<String, Owner> byMatch = new ConcurrentHashMap<>();
   private final Map<String, Owner> byRoom = new ConcurrentHashMap<>();
   private final Map<String, QuickMatchPool> pools = new ConcurrentHashMap<>();
   private final LongSupplier clockNanos;
+  private volatile long sweepDueNanos;
 
   public MemoryStore(LongSupplier clockNanos) {
     this.clockNanos = clockNanos;
@@ -39,17 +43,18 @@ public final class MemoryStore implements Store {
 
   @Override
   public CompletableFuture<String> pickQuickRoom(
-      String profile, String player, int maxPlayers, String freshRoom) {
+      String poolName, String player, int maxPlayers, String freshRoom) {
+    sweepPoolsIfDue();
     CompletableFuture<String> picked = new CompletableFuture<>();
     updatePool(
-        profile,
+        poolName,
         pool -> picked.complete(pool.pick(player, maxPlayers, freshRoom, clockNanos.getAsLong())));
     return picked;
   }
 
   @Override
-  public void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players) {
-    updatePool(profile, pool -> pool.report(room, maxPlayers, players));
+  public void reportQuickRoom(String poolName, String room, int maxPlayers, List<String> players) {
+    updatePool(poolName, pool -> pool.report(room, maxPlayers, players));
   }
 
   public Journal openJournal(String host) {
@@ -65,9 +70,18 @@ public final class MemoryStore implements Store {
     return owner == null ? Location.Absent.UNKNOWN : new Location.At(owner.host());
   }
 
-  private void updatePool(String profile, Consumer<QuickMatchPool> update) {
+  /** Clients name the pools, so one that nobody asks for again must go by itself. */
+  private void sweepPoolsIfDue() {
+    long nowNanos = clockNanos.getAsLong();
+    if (nowNanos >= sweepDueNanos) {
+      sweepDueNanos = nowNanos + SWEEP_NANOS;
+      pools.keySet().forEach(name -> updatePool(name, pool -> pool.dropLapsed(nowNanos)));
+    }
+  }
+
+  private void updatePool(String poolName, Consumer<QuickMatchPool> update) {
     pools.compute(
-        profile,
+        poolName,
         (name, existing) -> {
           QuickMatchPool pool = existing == null ? new QuickMatchPool() : existing;
           update.accept(pool);
@@ -78,6 +92,7 @@ public final class MemoryStore implements Store {
   /** Keeps only frames: on one node nothing is left to carry a room on from its checkpoint. */
   private final class MemoryJournal implements Journal {
     private final Map<String, FrameLog> logs = new HashMap<>();
+    private final Map<String, Map<String, byte[]>> pieces = new HashMap<>();
     private final String host;
 
     MemoryJournal(String host) {
@@ -107,6 +122,7 @@ public final class MemoryStore implements Store {
           }
         } else {
           logs.remove(change.match());
+          pieces.remove(change.match());
           freeName(byMatch.remove(change.match()));
         }
       }
@@ -117,6 +133,21 @@ public final class MemoryStore implements Store {
     public CompletableFuture<Optional<FramePage>> read(String match, int from, int count) {
       return completedFuture(
           Optional.ofNullable(logs.get(match)).flatMap(log -> log.read(from, count)));
+    }
+
+    @Override
+    public CompletableFuture<?> putPiece(String match, String name, byte[] bytes) {
+      if (logs.containsKey(match)) {
+        pieces
+            .computeIfAbsent(match, unused -> new HashMap<>())
+            .compute(name, (unused, old) -> bytes.length == 0 ? null : bytes);
+      }
+      return completedFuture(null);
+    }
+
+    @Override
+    public CompletableFuture<byte[]> readPiece(String match, String name) {
+      return completedFuture(pieces.getOrDefault(match, Map.of()).getOrDefault(name, new byte[0]));
     }
 
     private void freeName(@Nullable Owner owner) {

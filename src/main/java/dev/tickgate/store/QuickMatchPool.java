@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The waiting quick-match rooms of one profile, oldest first. Not thread-safe. */
+/** The waiting quick-match rooms of one profile and pool, oldest first. Not thread-safe. */
 public final class QuickMatchPool {
   // Covers the way from a gateway to the room. A player who never arrives frees the seat after it.
   private static final long PROMISE_NANOS = SECONDS.toNanos(3);
@@ -34,10 +34,7 @@ public final class QuickMatchPool {
 
   /** See {@link Store#pickQuickRoom}. A player who asks again gets the same room. */
   public String pick(String player, int maxPlayers, String freshRoom, long nowNanos) {
-    rooms
-        .values()
-        .forEach(room -> room.promisedUntilNanos.values().removeIf(until -> until <= nowNanos));
-    rooms.values().removeIf(room -> room.taken() == 0);
+    dropLapsed(nowNanos);
     Optional<String> own = firstRoom(room -> room.holds(player));
     if (own.isPresent()) {
       return own.get();
@@ -45,6 +42,15 @@ public final class QuickMatchPool {
     String name = firstRoom(room -> room.taken() < room.maxPlayers).orElse(freshRoom);
     room(name, maxPlayers).promisedUntilNanos.put(player, nowNanos + PROMISE_NANOS);
     return name;
+  }
+
+  /** Forgets the promises that were not taken up. Returns whether nothing is left. */
+  public boolean dropLapsed(long nowNanos) {
+    rooms
+        .values()
+        .forEach(room -> room.promisedUntilNanos.values().removeIf(until -> until <= nowNanos));
+    rooms.values().removeIf(room -> room.taken() == 0);
+    return isEmpty();
   }
 
   /** See {@link Store#reportQuickRoom}. */

@@ -8,6 +8,13 @@ import java.util.concurrent.CompletableFuture;
  * thread. A failure means "cannot tell just now".
  */
 public interface Store {
+  /**
+   * Returns what to call quick match's pool. No name holds a line feed, so no two pairs collide.
+   */
+  static String poolName(String profile, String pool) {
+    return pool.isEmpty() ? profile : profile + "\n" + pool;
+  }
+
   /** Finds a match, running or lately ended. */
   CompletableFuture<Location> locateMatch(String match);
 
@@ -19,8 +26,8 @@ public interface Store {
    * freshRoom} if none has space.
    */
   CompletableFuture<String> pickQuickRoom(
-      String profile, String player, int maxPlayers, String freshRoom);
+      String pool, String player, int maxPlayers, String freshRoom);
 
   /** Tells quick match who holds the seats of a waiting room. No players: it waits no longer. */
-  void reportQuickRoom(String profile, String room, int maxPlayers, List<String> players);
+  void reportQuickRoom(String pool, String room, int maxPlayers, List<String> players);
 }

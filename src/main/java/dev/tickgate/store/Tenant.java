@@ -12,7 +12,7 @@ public interface Tenant {
   void release(boolean planned);
 
   /** Carries on a match that is now in this host's journal. */
-  void adopt(Checkpoint checkpoint, Progress progress);
+  void adopt(Checkpoint checkpoint, Dossier dossier, Progress progress);
 
   /** Ends a match whose log has turned out to be incomplete. */
   void endBroken(String match);

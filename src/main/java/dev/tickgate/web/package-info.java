@@ -1,4 +1,4 @@
-/** Serves the pages that the jar holds. */
+/** What the node's ports have in common: TLS, the PROXY protocol, and pages from the jar. */
 @NullMarked
 package dev.tickgate.web;
 

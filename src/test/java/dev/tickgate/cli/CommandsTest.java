@@ -114,11 +114,13 @@ class CommandsTest {
             "--ttl",
             "1h");
 
-    Settings.Auth auth = new Settings.Auth("s", false);
-    assertThat(new Tickets(auth, InstantSource.system()).check(result.out().strip()))
+    Settings.Auth auth = new Settings.Auth("s", null, false);
+    assertThat(new Tickets(auth, InstantSource.system()).check(result.out().strip()).join())
         .isEqualTo(new Ticket.Valid("@ann", "duel", "", "", true));
     assertThat(
-            new Tickets(auth, () -> Instant.now().plus(ofMinutes(61))).check(result.out().strip()))
+            new Tickets(auth, () -> Instant.now().plus(ofMinutes(61)))
+                .check(result.out().strip())
+                .join())
         .isInstanceOf(Ticket.Invalid.class);
     assertThat(run("ticket", "--player", "ann").err()).contains("auth.ticketSecret");
     assertThat(run("ticket", "--player", "ann", "--ttl", "5").err()).contains("has no unit");

@@ -11,6 +11,7 @@ import dev.tickgate.sim.Pipe;
 import dev.tickgate.sim.RawClient;
 import dev.tickgate.sim.SimHosts;
 import dev.tickgate.sim.SimNode;
+import dev.tickgate.sim.SimOutside;
 import dev.tickgate.sim.VirtualLoop;
 import dev.tickgate.sim.VirtualTime;
 import io.micrometer.core.instrument.Gauge;
@@ -51,6 +52,7 @@ public final class SimCluster {
               store,
               store::openHosts,
               SimCluster.this::carry,
+              outside,
               random.split());
       node =
           new ClusterNode(
@@ -131,6 +133,7 @@ public final class SimCluster {
   }
 
   public final VirtualTime time = new VirtualTime();
+  public final SimOutside outside = new SimOutside(time);
   public final List<Member> members = new ArrayList<>();
   public Settings settings;
   final SimGrid grid;

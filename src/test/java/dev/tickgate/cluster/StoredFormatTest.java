@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.End;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.SlotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.Credential;
+import dev.tickgate.room.PauseStage;
+import dev.tickgate.room.Plan;
 import dev.tickgate.room.RoomSpec;
 import dev.tickgate.sim.RawClient;
 import dev.tickgate.sim.SimNode;
@@ -36,6 +42,7 @@ class StoredFormatTest {
                 new Step(
                     "m",
                     false,
+                    new byte[1],
                     new byte[1],
                     new byte[1],
                     List.of(),
@@ -95,8 +102,9 @@ class StoredFormatTest {
   void checkpointKeepsEveryField() {
     Settings settings =
         SimNode.parse(
-            "profiles: {default: {maxPlayers: 5, minPlayers: 3, dropIn: true, pacing: fixed, stallBudget: never, lateInputWindow: 7s, waitingSeatHold: 11s, endedMatchHold: 13s}}");
-    Seat seat = new Seat(4, "安", false, new byte[] {9});
+            "profiles: {default: {maxPlayers: 5, minPlayers: 3, dropIn: true, pacing: fixed, stallBudget: never, lateInputWindow: 7s, waitingSeatHold: 11s, endedMatchHold: 13s, pickTimeout: 14s, resultTimeout: 15s, maxPauses: 16, maxPauseLength: 17s, spectatorDelay: 18s, snapshotInterval: 19s}}");
+    Seat seat = new Seat(4, "安", false, new byte[] {9}, new byte[] {8});
+    Verdict.Claim claim = new Verdict.Claim(4, "安", new byte[] {7});
     Checkpoint checkpoint =
         new Checkpoint(
             new RoomSpec(
@@ -105,9 +113,11 @@ class StoredFormatTest {
                 true,
                 -5,
                 settings.profiles().get("default"),
-                settings.limits().perRoom()),
+                settings.limits().perRoom(),
+                "v2",
+                new Plan(new byte[] {1}, List.of(seat))),
             new Start(-5, new byte[0], List.of(seat)),
-            new End(7, 2),
+            new End(7, 2, new Verdict(Verdict.Kind.SINGLE_WITNESS, List.of(claim), List.of("bob"))),
             List.of(
                 new Checkpoint.SeatState(
                     seat,
@@ -116,9 +126,14 @@ class StoredFormatTest {
                     false,
                     true,
                     LeftReason.KICKED,
-                    List.of(RawClient.inputOf(3, "a")))),
-            List.of(new Checkpoint.FormerSeat(1, "bob", new Credential(3, 4), 5)),
-            List.of(new Credential(6, 7)));
+                    List.of(RawClient.inputOf(3, "a")),
+                    2)),
+            List.of(new Checkpoint.FormerSeat(1, "bob", new Credential(3, 4), 5, LeftReason.LEFT)),
+            List.of(new Credential(6, 7)),
+            new Checkpoint.PlayState(
+                List.of(claim), PauseStage.RESUMING, 255, List.of(new byte[] {6}), List.of("id")),
+            List.of(new SnapshotInfo(30, 99, new byte[] {5})),
+            List.of(new HashMismatch(3, List.of(new SlotHash(1, new byte[] {4})))));
 
     assertThat(CheckpointCodec.checkpoint(CheckpointCodec.encode(checkpoint)))
         .usingRecursiveComparison()

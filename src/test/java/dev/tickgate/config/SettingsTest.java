@@ -8,6 +8,7 @@ import dev.tickgate.room.Profile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,7 +91,7 @@ class SettingsTest {
 
     assertThat(profiles.values())
         .extracting(p -> p.name() + " " + p.tickRateMilliHz() + " " + p.minPlayers())
-        .containsExactly("default 30000 4", "plain 10000 2", "big 30000 8");
+        .containsExactly("default 30000 4", "plain 10000 2", "big 30000 8", "demo 30000 1");
   }
 
   @ParameterizedTest
@@ -117,7 +118,7 @@ class SettingsTest {
       profiles: {tickRate: 30}                     | profiles.tickRate: must hold lines of the form 'key: value'
       profiles: {'': {}}                           | profiles.: a profile's name is empty
       listen: {httpPort: 7700}                     | listen.httpPort: is the same as tcpPort
-      auth: {ticketSecret: x, allowAnonymous: on}  | auth.allowAnonymous: cannot be true while auth.ticketSecret is set
+      auth: {ticketSecret: x, allowAnonymous: on}  | auth.allowAnonymous: cannot be true while auth.ticketSecret or
       cluster: {members: [node1]}                  | cluster.members: 'node1' is not of the form host:port
       cluster: {discovery: static, members: []}    | cluster.members: must list every node
       cluster: {discovery: static, members: 'a:1,b:1', majority: 1} | cluster.majority: must be more than half of the 2 members
@@ -181,7 +182,8 @@ class SettingsTest {
             "TICKGATE_LISTEN_HTTPPORT=3",
             "TICKGATE_PROFILES_MY_DUEL_TICK_RATE=60");
 
-    assertThat(settings.listen()).isEqualTo(new Settings.Listen("127.0.0.1", 2, 3, 7702));
+    assertThat(settings.listen())
+        .isEqualTo(new Settings.Listen("127.0.0.1", 2, 3, 7702, List.of()));
     assertThat(settings.profiles().get("my-duel").tickRateMilliHz()).isEqualTo(60_000);
   }
 

@@ -52,7 +52,9 @@ class JoiningTest {
                 4,
                 15_000,
                 7_000,
-                "ann"));
+                "ann",
+                0,
+                null));
   }
 
   @Test

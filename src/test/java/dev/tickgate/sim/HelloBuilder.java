@@ -7,6 +7,7 @@ import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Tail;
+import dev.tickgate.protocol.wire.Message.Wishes;
 import dev.tickgate.protocol.wire.WireReader;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,8 @@ public final class HelloBuilder {
   private int fromFrame;
   private Tail tail = Tail.NONE;
   private String data = "";
+  private String pool = "";
+  private boolean snapshots;
 
   private HelloBuilder(String player) {
     this.player = player;
@@ -74,6 +77,16 @@ public final class HelloBuilder {
     return this;
   }
 
+  public HelloBuilder pool(String value) {
+    pool = value;
+    return this;
+  }
+
+  public HelloBuilder snapshots() {
+    snapshots = true;
+    return this;
+  }
+
   /** Offers the last of these frames as the proof of its history. */
   public HelloBuilder tailOf(List<Frame> frames) {
     List<Frame> last = frames.subList(Math.max(0, frames.size() - 256), frames.size());
@@ -96,6 +109,7 @@ public final class HelloBuilder {
         match,
         fromFrame,
         data.getBytes(UTF_8),
-        tail);
+        tail,
+        new Wishes(pool, snapshots, snapshots));
   }
 }

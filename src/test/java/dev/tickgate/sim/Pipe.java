@@ -107,6 +107,11 @@ public final class Pipe implements Socket {
   }
 
   @Override
+  public String address() {
+    return "192.0.2.1";
+  }
+
+  @Override
   public void setReading(boolean reading) {
     serverReads = reading;
   }

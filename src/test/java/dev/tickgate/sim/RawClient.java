@@ -7,16 +7,19 @@ import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.Frame;
-import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.wire.Decoder;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
+import dev.tickgate.protocol.wire.Message.Heard;
 import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.Message.Pick;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
+import dev.tickgate.protocol.wire.Message.Say;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.MessageSplitter;
 import dev.tickgate.protocol.wire.Wire;
@@ -90,6 +93,25 @@ public final class RawClient {
     sendBelow.accept(Math.max(welcome().head(), frames().size()) + 3);
     time.settle();
     return this;
+  }
+
+  public RawClient report(String outcome) {
+    return send(new Report(outcome.getBytes(UTF_8)));
+  }
+
+  public RawClient say(String text) {
+    return send(new Say(text.getBytes(UTF_8)));
+  }
+
+  public RawClient pick(String choice) {
+    return send(new Pick(choice.getBytes(UTF_8)));
+  }
+
+  /** Returns what has been said in its hearing, as "ann: hi". */
+  public List<String> heard() {
+    return all(Heard.class).stream()
+        .map(m -> m.player() + ": " + new String(m.data(), UTF_8))
+        .toList();
   }
 
   public void stopPlaying() {
@@ -196,7 +218,9 @@ public final class RawClient {
           "late " + entry.intendedSeq() + " " + new String(entry.payload(), UTF_8);
       case Entry.JOINED ->
           "joined " + entry.seat().player() + (entry.seat().connected() ? "" : " absent");
-      case Entry.LEFT -> entry.leftReason() == LeftReason.LEFT ? "left" : "lost";
+      case Entry.LEFT -> List.of("left", "lost", "kicked").get(entry.leftReason().code());
+      case Entry.PAUSED -> "paused";
+      case Entry.RESUMED -> "resumed";
       case Entry.DISCONNECTED -> "disconnected";
       case Entry.RECONNECTED -> "reconnected";
       default -> throw new AssertionError(entry);

@@ -1,5 +1,6 @@
 package dev.tickgate.sim;
 
+import dev.tickgate.admin.Switchboard;
 import dev.tickgate.auth.Tickets;
 import dev.tickgate.bus.Addresses;
 import dev.tickgate.bus.Batch;
@@ -43,6 +44,7 @@ public final class SimHosts {
   public final Map<String, VirtualLoop> loops = new LinkedHashMap<>();
   public final Tickets tickets;
   public final Door door;
+  public final SimAdmin admin;
   public final Capacity capacity;
 
   private final String name;
@@ -59,6 +61,7 @@ public final class SimHosts {
       Store store,
       Supplier<List<String>> openHosts,
       BiConsumer<String, byte[]> toOtherNode,
+      SimOutside outside,
       SplittableRandom random) {
     this.name = name;
     this.time = time;
@@ -68,8 +71,17 @@ public final class SimHosts {
     door = new Door(limits.maxConnections(), meters);
     capacity = new Capacity(settings.get());
     HostServices hostServices =
-        new HostServices(settings, store, capacity, new HostMetrics(meters, capacity));
+        new HostServices(
+            name,
+            settings,
+            store,
+            capacity,
+            new HostMetrics(meters, capacity),
+            outside.outletsFor(settings.get(), task -> hostLoop(0).execute(task)));
     Router router = new Router(store, openHosts, profile -> settings.get().seatsOf(profile));
+    admin =
+        new SimAdmin(
+            time, onLoop(Addresses.switchboard(name), loop -> new Switchboard(loop, router)));
     for (int i = 0; i < LOOPS; i++) {
       hosts.add(
           onLoop(Addresses.host(name, i), loop -> new Host(loop, hostServices, random.split())));

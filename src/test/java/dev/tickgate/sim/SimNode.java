@@ -20,6 +20,7 @@ public final class SimNode {
 
   public final VirtualTime time = new VirtualTime();
   public final SlowStore store = new SlowStore(time);
+  public final SimOutside outside = new SimOutside(time);
   public final SimHosts parts;
   public Settings settings;
 
@@ -41,6 +42,7 @@ public final class SimNode {
             (to, envelope) -> {
               throw new AssertionError("mail for another node: " + to);
             },
+            outside,
             new SplittableRandom(seed));
     IntStream.range(0, SimHosts.LOOPS)
         .forEach(i -> parts.hosts.get(i).begin(store.openJournal(hosts.get(i))));

@@ -65,6 +65,16 @@ public final class SlowStore implements Store {
       public CompletableFuture<Optional<FramePage>> read(String match, int from, int count) {
         return later(() -> journal.read(match, from, count));
       }
+
+      @Override
+      public CompletableFuture<?> putPiece(String match, String name, byte[] bytes) {
+        return later(() -> journal.putPiece(match, name, bytes).thenRun(() -> {}));
+      }
+
+      @Override
+      public CompletableFuture<byte[]> readPiece(String match, String name) {
+        return later(() -> journal.readPiece(match, name));
+      }
     };
   }
 

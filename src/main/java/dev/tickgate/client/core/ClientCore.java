@@ -10,15 +10,15 @@ import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.End;
-import dev.tickgate.protocol.wire.Message.HashMismatch;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Resend;
-import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Welcome;
-import dev.tickgate.protocol.wire.Wire;
+import dev.tickgate.protocol.wire.Message.Wishes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,18 +32,18 @@ import org.jspecify.annotations.Nullable;
  * with the time, and calls {@link #advance} no later than {@link #nextDeadlineNanos}, which any
  * call may move. The core acts only through its {@link Network}.
  */
-public final class ClientCore {
+public final class ClientCore implements Core {
   private static final long LEAVE_TIMEOUT_NANOS = SECONDS.toNanos(2);
   // A catch-up would otherwise send a hash for every frame of the match, and hit the rate limit.
   private static final int MAX_CHECKSUM_AGE_SECONDS = 2;
-
-  /** What exists from the first WELCOME on. */
-  private record Session(InputSender inputs, DelaySteering steering, Playout playout) {}
 
   private final CoreOptions options;
   private final Uplink uplink;
   private final FrameBuffer frames;
   private final EventQueue events = new EventQueue();
+  private final Requests requests = new Requests(events);
+  private final SnapshotLoader loader;
+  private final SnapshotGiver giver;
   private @Nullable Session session;
   private @Nullable Welcome welcome;
   private @Nullable Start start;
@@ -53,7 +53,6 @@ public final class ClientCore {
   private boolean ready;
   private boolean startReported;
   private boolean startedOnThisLink;
-  private boolean skipTiming;
   private boolean leaveSent;
   private long leaveByNanos = NEVER;
   private boolean finished;
@@ -61,7 +60,7 @@ public final class ClientCore {
   public ClientCore(CoreOptions options, Network network, RandomGenerator random, long nowNanos) {
     this.options = options;
     this.frames =
-        new FrameBuffer(options.hello().fromFrame(), frame -> session().inputs().onFrame(frame));
+        new FrameBuffer(options.hello().fromFrame(), frame -> session().inputs.onFrame(frame));
     this.uplink =
         new Uplink(
             options,
@@ -69,6 +68,8 @@ public final class ClientCore {
             random,
             new Uplink.Hooks(this::hello, frames, this::onMessage, this::onLost, this::onFailure),
             nowNanos);
+    this.loader = new SnapshotLoader(options.hello());
+    this.giver = new SnapshotGiver(uplink::send);
   }
 
   public void onOpened(int link, long nowNanos) {
@@ -104,32 +105,26 @@ public final class ClientCore {
   }
 
   public void send(byte[] command, long nowNanos) {
-    if (!hasStarted() || welcome().isSpectator()) {
-      throw new IllegalStateException(
-          hasStarted() ? "a spectator cannot send commands" : "the match has not started");
-    }
-    if (command.length > welcome().maxInputBytes()) {
-      throw new IllegalArgumentException(
-          "the command has "
-              + command.length
-              + " bytes; the profile's maxInputBytes is "
-              + welcome().maxInputBytes());
-    }
+    Misuse.checkCommand(command, this);
     if (events.isFullOfDrops()) {
       throw new IllegalStateException("too many commands have been dropped since the last poll");
     }
-    session().inputs().queue(command);
+    session().inputs.queue(command);
     if (finished || end != null) {
-      session().inputs().dropUnsent();
+      session().inputs.dropUnsent();
     }
     ready(nowNanos);
   }
 
+  /** Takes a SAY, PICK, PAUSE or REPORT. */
+  public void request(Message request, long nowNanos) {
+    Misuse.checkRequest(request, this);
+    requests.add(request);
+    speak(nowNanos);
+  }
+
   public void checksum(int seq, byte[] hash, long nowNanos) {
-    if (seq < 0 || hash.length == 0 || hash.length > Wire.MAX_HASH_BYTES) {
-      throw new IllegalArgumentException(
-          "a checksum needs a frame's number and a hash of 1 to " + Wire.MAX_HASH_BYTES + " bytes");
-    }
+    Misuse.checkChecksum(seq, hash);
     if (maySpeak()
         && !welcome().isSpectator()
         && head() - seq
@@ -140,18 +135,52 @@ public final class ClientCore {
     }
   }
 
+  public void giveSnapshot(int seq, byte[] hash, byte @Nullable [] state, long nowNanos) {
+    giver.give(seq, hash, state);
+    speak(nowNanos);
+  }
+
+  /** Returns whether the game may yet be given a snapshot, and so has had no frame. */
+  public boolean awaitsSnapshot() {
+    return loader.isPending();
+  }
+
+  /** Says whether the game has taken the snapshot. If not, it gets every frame from 0. */
+  public void onRestored(boolean taken, long nowNanos) {
+    loader.onJudged();
+    if (!taken) {
+      frames.restart(0);
+      if (!finished) {
+        uplink.stop();
+        uplink.restart(nowNanos);
+      }
+    } else if (end != null && frames.readyEnd() >= end.frames()) {
+      finish();
+    }
+    speak(nowNanos);
+  }
+
+  @Override
   public List<Frame> poll(long nowNanos) {
     List<Frame> due = new ArrayList<>(1);
     // A lobby's loop must see the start, and make its game, before there is a frame to lose.
     boolean gameKnowsOfStart = startReported;
     startReported = events.hasDeliveredStart();
-    if (session != null && gameKnowsOfStart && events.state() != MatchState.CLOSED) {
-      int count = session.playout().due(frames.readyEnd() - frames.next(), !finished, nowNanos);
+    if (session != null
+        && gameKnowsOfStart
+        && events.state() != MatchState.CLOSED
+        && !loader.isPending()) {
+      int count =
+          session.playout.due(
+              frames.readyEnd() - frames.next(),
+              giver.framesAllowed(frames.next()),
+              !finished,
+              nowNanos);
       while (due.size() < count) {
         due.add(frames.take());
       }
     }
-    if (!finished && uplink.isStopped() && frames.wantsMore()) {
+    if (!finished && uplink.isStopped() && frames.wantsMore() && !loader.isPending()) {
       // The match has ended, and the buffer did not hold all of its frames.
       uplink.restart(nowNanos);
     }
@@ -164,6 +193,7 @@ public final class ClientCore {
     uplink.reconnect(nowNanos);
   }
 
+  @Override
   public void leave(long nowNanos) {
     events.close();
     if (end != null) {
@@ -179,8 +209,13 @@ public final class ClientCore {
     finish();
   }
 
+  @Override
   public @Nullable CoreEvent nextEvent() {
-    return events.take();
+    CoreEvent event = events.take();
+    if (event != null || !startReported || finished) {
+      return event;
+    }
+    return loader.isPending() ? loader.takeEvent() : giver.takeEvent(frames.next());
   }
 
   public void skipLobbyEvents() {
@@ -188,6 +223,7 @@ public final class ClientCore {
     startReported = true;
   }
 
+  @Override
   public MatchState state() {
     return events.state();
   }
@@ -201,10 +237,12 @@ public final class ClientCore {
     return start != null;
   }
 
+  @Override
   public boolean hasReportedStart() {
     return startReported;
   }
 
+  @Override
   public Welcome welcome() {
     if (welcome == null) {
       throw new IllegalStateException("the server has not answered yet");
@@ -212,6 +250,7 @@ public final class ClientCore {
     return welcome;
   }
 
+  @Override
   public Start start() {
     if (start == null) {
       throw new IllegalStateException("the match has not started");
@@ -226,36 +265,54 @@ public final class ClientCore {
         : welcome.player();
   }
 
+  @Override
   public double alpha() {
-    return session == null ? 0 : session.playout().alpha();
+    return session == null ? 0 : session.playout.alpha();
   }
 
   public int inputDelay() {
-    return session == null ? 0 : session.steering().delay();
+    return session == null ? 0 : session.steering.delay();
   }
 
   public int queuedCommands() {
-    return session == null ? 0 : session.inputs().queuedCommands();
+    return session == null ? 0 : session.inputs.queuedCommands();
   }
 
   public long roundTripNanos() {
     return uplink.roundTripNanos();
   }
 
+  @Override
+  public int nextFrame() {
+    return frames.next();
+  }
+
+  @Override
+  public int head() {
+    return Math.max(knownHead, frames.seen());
+  }
+
+  @Override
   public int framesBehind() {
     return head() - frames.next();
   }
 
-  public Optional<EndReason> endReason() {
-    return Optional.ofNullable(end).map(message -> EndReason.of(message.reason()));
+  @Override
+  public Optional<End> end() {
+    return Optional.ofNullable(end);
   }
 
+  public Optional<EndReason> endReason() {
+    return end().map(message -> EndReason.of(message.reason()));
+  }
+
+  @Override
   public Optional<Failure> failure() {
     return Optional.ofNullable(failure);
   }
 
   int unconfirmedInputs() {
-    return session == null ? 0 : session.inputs().unconfirmedInputs();
+    return session == null ? 0 : session.inputs.unconfirmedInputs();
   }
 
   int heldFrameBytes() {
@@ -276,64 +333,58 @@ public final class ClientCore {
             welcome.match(),
             frames.readyEnd(),
             first.data(),
-            frames.tail());
+            frames.tail(),
+            new Wishes(first.wishes().pool(), first.wishes().givesSnapshots(), loader.wantsOne()));
   }
 
   private void onMessage(Message message, long nowNanos) {
     if (message instanceof Timing timing) {
-      onTiming(timing);
+      knownHead = Math.max(knownHead, timing.head());
+      session().onTiming(timing, frames.seen() >= knownHead);
     } else if (message instanceof Welcome m) {
       onWelcome(m, nowNanos);
-    } else if (message instanceof Roster roster) {
-      events.announce(MatchState.WAITING);
-      events.add(new CoreEvent.RosterChanged(roster.seats()));
     } else if (message instanceof Start m) {
       start = m;
       startedOnThisLink = true;
+      requests.onStart();
       events.announce(MatchState.PLAYING);
-    } else if (message instanceof HashMismatch mismatch) {
-      events.add(new CoreEvent.Mismatch(mismatch));
     } else if (message instanceof End m) {
       onEnd(m);
+    } else if (message instanceof SnapshotWanted wanted) {
+      giver.onWanted(wanted, frames.next());
+    } else if (message instanceof SnapshotPart part && loader.onPart(part)) {
+      frames.restart(loader.firstFrame());
+    } else {
+      events.addNewsOf(message);
     }
   }
 
   private void onWelcome(Welcome message, long nowNanos) {
-    // The first report after a resume is about inputs that were sent again, not about the link.
-    skipTiming = session != null;
     if (session == null) {
-      session =
-          new Session(
-              new InputSender(
-                  message, uplink::send, command -> events.add(new CoreEvent.Dropped(command))),
-              new DelaySteering(message, uplink.roundTripNanos()),
-              new Playout(options, message.tickRateMilliHz(), nowNanos));
+      session = new Session(options, message, uplink, events, nowNanos);
+    } else {
+      session.onResumed(message);
     }
     welcome = message;
     knownHead = Math.max(knownHead, message.head());
     startedOnThisLink = false;
     leaveSent = false;
-    session.inputs().onWelcome(message);
     frames.onNewStream();
-  }
-
-  private void onTiming(Timing timing) {
-    knownHead = Math.max(knownHead, timing.head());
-    if (!skipTiming && frames.seen() >= knownHead) {
-      session().steering().onTiming(timing.marginMs(), uplink.roundTripNanos());
-    }
-    skipTiming = false;
+    requests.onNewLink();
+    loader.onWelcome(message);
+    giver.reset();
   }
 
   private void onEnd(End message) {
     end = message;
     knownHead = message.frames();
     if (frames.seen() >= message.frames()) {
-      session().inputs().dropUnconfirmed();
+      session().inputs.dropUnconfirmed();
     }
-    session().inputs().dropUnsent();
+    session().inputs.dropUnsent();
     uplink.stop();
-    if (frames.readyEnd() >= message.frames() || leaveByNanos != NEVER) {
+    giver.reset();
+    if ((frames.readyEnd() >= message.frames() && !loader.isPending()) || leaveByNanos != NEVER) {
       finish();
     }
   }
@@ -355,15 +406,16 @@ public final class ClientCore {
     finished = true;
     leaveByNanos = NEVER;
     uplink.stop();
+    giver.reset();
     if (session != null) {
-      session.inputs().dropUnsent();
+      session.inputs.dropUnsent();
     }
     announceOutcome();
   }
 
-  /** The game hears of the end only after the last frame. */
+  /** The game hears of the end only after the last frame that it can run. */
   private void announceOutcome() {
-    if (finished && frames.next() == frames.readyEnd()) {
+    if (finished && (frames.next() == frames.readyEnd() || loader.isPending())) {
       events.announce(failure == null ? MatchState.ENDED : MatchState.FAILED);
     }
   }
@@ -375,8 +427,14 @@ public final class ClientCore {
       if (request != null) {
         uplink.send(request);
       }
-      if (ready && startedOnThisLink && end == null && !welcome().isSpectator()) {
-        sendInputs(session().inputs());
+      requests.sendTo(uplink::send);
+      if (ready
+          && startedOnThisLink
+          && end == null
+          && !welcome().isSpectator()
+          && !loader.isPending()) {
+        sendInputs(session().inputs);
+        session().sendStatusIfDue(frames.seen() - frames.next() - options.bufferFrames(), nowNanos);
       }
       if (leaveByNanos != NEVER && (startedOnThisLink || !hasStarted())) {
         uplink.send(new Leave());
@@ -398,10 +456,6 @@ public final class ClientCore {
 
   private boolean maySpeak() {
     return uplink.isUp() && !leaveSent;
-  }
-
-  private int head() {
-    return Math.max(knownHead, frames.seen());
   }
 
   private Session session() {

@@ -1,8 +1,17 @@
 package dev.tickgate.client.core;
 
 import dev.tickgate.client.MatchState;
+import dev.tickgate.protocol.wire.Message;
+import dev.tickgate.protocol.wire.Message.Declined;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.Heard;
+import dev.tickgate.protocol.wire.Message.Roster;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Events that wait for the game's next poll, however long that takes, within bounds. */
@@ -34,12 +43,28 @@ final class EventQueue {
     if (event instanceof CoreEvent.Dropped) {
       drops++;
     } else if (events.size() - drops == MAX_EVENTS) {
-      // Of thousands of rosters and changes of state, the game can do without the first.
+      // Of thousands of messages, rosters and changes of state, the game can do without the first.
       CoreEvent oldest =
-          events.stream().filter(e -> !(e instanceof CoreEvent.Dropped)).findFirst().orElseThrow();
+          first(e -> e instanceof CoreEvent.Said || e instanceof CoreEvent.RosterChanged)
+              .or(() -> first(e -> !(e instanceof CoreEvent.Dropped)))
+              .orElseThrow();
       events.removeFirstOccurrence(oldest);
     }
     events.addLast(event);
+  }
+
+  /** Passes on a message that is only news for the game. */
+  void addNewsOf(Message message) {
+    if (message instanceof Roster roster) {
+      announce(MatchState.WAITING);
+      add(new CoreEvent.RosterChanged(roster.seats()));
+    } else if (message instanceof HashMismatch mismatch) {
+      add(new CoreEvent.Mismatch(mismatch));
+    } else if (message instanceof Heard heard) {
+      add(new CoreEvent.Said(heard));
+    } else if (message instanceof Declined declined) {
+      add(new CoreEvent.NotDone(declined.text()));
+    }
   }
 
   void announce(MatchState state) {
@@ -67,10 +92,19 @@ final class EventQueue {
     return event;
   }
 
-  /** Takes the events up to the start of play, and drops them. */
+  /** Takes the events up to the start of play, and drops all but what was said and declined. */
   void skipLobby() {
+    List<CoreEvent> kept = new ArrayList<>();
     while (delivered != MatchState.PLAYING && !events.isEmpty()) {
-      take();
+      CoreEvent event = take();
+      if (event instanceof CoreEvent.Said || event instanceof CoreEvent.NotDone) {
+        kept.add(0, event);
+      }
     }
+    kept.forEach(events::addFirst);
+  }
+
+  private Optional<CoreEvent> first(Predicate<CoreEvent> test) {
+    return events.stream().filter(test).findFirst();
   }
 }

@@ -31,7 +31,7 @@ final class FrameBuffer {
   private final Consumer<Frame> onFirstSight;
   private final Deque<Frame> ready = new ArrayDeque<>();
   private final NavigableMap<Integer, Early> early = new TreeMap<>();
-  private final HistoryTail tail = new HistoryTail();
+  private HistoryTail tail = new HistoryTail();
   private int readyBytes;
   private int earlyBytes;
   private int readyEnd;
@@ -43,9 +43,19 @@ final class FrameBuffer {
   /** {@code onFirstSight} gets each frame once and in order, whether or not it is kept. */
   FrameBuffer(int fromFrame, Consumer<Frame> onFirstSight) {
     this.onFirstSight = onFirstSight;
-    this.readyEnd = fromFrame;
-    this.seen = fromFrame;
-    this.received = fromFrame;
+    restart(fromFrame);
+  }
+
+  /** Forgets every frame, and expects this one next. */
+  void restart(int frame) {
+    ready.clear();
+    early.clear();
+    tail = new HistoryTail();
+    readyBytes = 0;
+    earlyBytes = 0;
+    readyEnd = frame;
+    seen = frame;
+    onNewStream();
   }
 
   /** Returns the number of the frame that the game gets next. */

@@ -28,15 +28,15 @@ final class Playout {
     return alpha;
   }
 
-  /** Returns how many of the {@code available} frames to hand out now. */
-  int due(int available, boolean moreToCome, long nowNanos) {
+  /** Returns how many of the {@code available} frames to hand out now, up to {@code limit}. */
+  int due(int available, int limit, boolean moreToCome, long nowNanos) {
     double elapsedFrames = (nowNanos - lastNanos) / 1e9 * tickRate;
     lastNanos = nowNanos;
     double position =
         bufferFrames == 0
             ? unbuffered(available, elapsedFrames)
             : buffered(available, moreToCome, elapsedFrames);
-    int count = (int) Math.min(position, Math.min(available, maxFramesPerPoll));
+    int count = (int) Math.min(position, Math.min(Math.min(available, limit), maxFramesPerPoll));
     alpha = Math.min(1, position - count);
     return count;
   }

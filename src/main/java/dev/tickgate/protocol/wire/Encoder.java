@@ -2,23 +2,36 @@ package dev.tickgate.protocol.wire;
 
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Message.Declined;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.Heard;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Move;
+import dev.tickgate.protocol.wire.Message.Pause;
+import dev.tickgate.protocol.wire.Message.Pick;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Say;
+import dev.tickgate.protocol.wire.Message.SnapshotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Message.Wishes;
 import java.nio.ByteBuffer;
 
 /** Turns messages into bytes. */
@@ -42,22 +55,13 @@ public final class Encoder {
     } else if (message instanceof Pong m) {
       out.u8(Wire.PONG).bytes(m.data());
     } else if (message instanceof Hello m) {
-      out.u8(Wire.HELLO).uint(Wire.VERSION).str(m.room()).str(m.profile()).str(m.player());
-      out.bool(m.spectator()).bytes(m.key()).str(m.ticket()).str(m.match());
-      out.uint(m.fromFrame()).bytes(m.data());
-      if (m.tail().count() > 0) {
-        out.uint(m.tail().count())
-            .bytes(ByteBuffer.allocate(Integer.BYTES).putInt(m.tail().crc()).array());
-      }
+      hello(out, m);
     } else if (message instanceof Resend m) {
       out.u8(Wire.RESEND).uint(m.from()).uint(m.count());
     } else if (message instanceof Leave) {
       out.u8(Wire.LEAVE);
     } else if (message instanceof Welcome m) {
-      out.u8(Wire.WELCOME).str(m.match()).str(m.room()).u8(m.slot()).uint(m.nextInput());
-      out.uint(m.head()).uint(m.tickRateMilliHz()).bool(m.pacing() == Pacing.FIXED);
-      out.u8(m.maxPlayers()).uint(m.maxInputBytes()).uint(m.maxInputLead()).uint(m.lateWindow());
-      out.uint(m.idleTimeoutMs()).uint(m.reconnectWindowMs()).str(m.player());
+      welcome(out, m);
     } else if (message instanceof Roster m) {
       out.u8(Wire.ROSTER).list(m.seats(), seat -> out.bytes(seatFields(seat)));
     } else if (message instanceof Start m) {
@@ -68,7 +72,27 @@ public final class Encoder {
     } else if (message instanceof Move m) {
       out.u8(Wire.MOVE).str(m.url());
     } else if (message instanceof End m) {
-      out.u8(Wire.END).uint(m.frames()).u8(m.reason());
+      end(out, m);
+    } else if (message instanceof Report m) {
+      out.u8(Wire.REPORT).bytes(m.outcome());
+    } else if (message instanceof Say m) {
+      out.u8(Wire.SAY).bytes(m.data());
+    } else if (message instanceof Pick m) {
+      out.u8(Wire.PICK).bytes(m.data());
+    } else if (message instanceof Pause m) {
+      out.u8(Wire.PAUSE).bool(m.paused());
+    } else if (message instanceof Status m) {
+      out.u8(Wire.STATUS).uint(m.backlog()).uint(m.roundTripMs());
+    } else if (message instanceof SnapshotHash m) {
+      out.u8(Wire.SNAPSHOT_HASH).uint(m.seq()).bytes(m.hash());
+    } else if (message instanceof SnapshotPart m) {
+      out.u8(Wire.SNAPSHOT_PART).uint(m.seq()).uint(m.size()).uint(m.offset()).bytes(m.data());
+    } else if (message instanceof SnapshotWanted m) {
+      out.u8(Wire.SNAPSHOT_WANTED).uint(m.seq()).uint(m.maxSize()).uint(m.offset());
+    } else if (message instanceof Heard m) {
+      out.u8(Wire.HEARD).u8(m.slot()).str(m.player()).bytes(m.data());
+    } else if (message instanceof Declined m) {
+      out.u8(Wire.DECLINED).u8(m.type()).str(m.text());
     } else if (message instanceof Refusal m) {
       out.u8(Wire.ERROR).uint(m.code()).bool(m.retry()).str(m.text());
     } else {
@@ -78,11 +102,57 @@ public final class Encoder {
   }
 
   public static byte[] seatFields(Seat seat) {
-    return new WireWriter()
-        .u8(seat.slot())
-        .str(seat.player())
-        .bool(seat.connected())
-        .bytes(seat.data())
-        .toBytes();
+    WireWriter out =
+        new WireWriter()
+            .u8(seat.slot())
+            .str(seat.player())
+            .bool(seat.connected())
+            .bytes(seat.data());
+    return (seat.pick().length > 0 ? out.bytes(seat.pick()) : out).toBytes();
+  }
+
+  public static void claim(WireWriter out, Verdict.Claim claim) {
+    out.u8(claim.slot()).str(claim.player()).bytes(claim.outcome());
+  }
+
+  private static void hello(WireWriter out, Hello m) {
+    out.u8(Wire.HELLO).uint(Wire.VERSION).str(m.room()).str(m.profile()).str(m.player());
+    out.bool(m.spectator()).bytes(m.key()).str(m.ticket()).str(m.match());
+    out.uint(m.fromFrame()).bytes(m.data());
+    Wishes wishes = m.wishes();
+    boolean hasWishes = !wishes.equals(Wishes.NONE);
+    if (m.tail().count() > 0) {
+      out.uint(m.tail().count())
+          .bytes(ByteBuffer.allocate(Integer.BYTES).putInt(m.tail().crc()).array());
+    } else if (hasWishes) {
+      out.uint(0);
+    }
+    if (hasWishes) {
+      out.str(wishes.pool())
+          .u8((wishes.givesSnapshots() ? 1 : 0) | (wishes.takesSnapshot() ? 2 : 0));
+    }
+  }
+
+  private static void welcome(WireWriter out, Welcome m) {
+    out.u8(Wire.WELCOME).str(m.match()).str(m.room()).u8(m.slot()).uint(m.nextInput());
+    out.uint(m.head()).uint(m.tickRateMilliHz()).bool(m.pacing() == Pacing.FIXED);
+    out.u8(m.maxPlayers()).uint(m.maxInputBytes()).uint(m.maxInputLead()).uint(m.lateWindow());
+    out.uint(m.idleTimeoutMs()).uint(m.reconnectWindowMs()).str(m.player());
+    SnapshotInfo snapshot = m.snapshot();
+    if (m.isDelayed() || snapshot != null) {
+      out.uint(m.delayFrames());
+    }
+    if (snapshot != null) {
+      out.uint(snapshot.size()).uint(snapshot.seq()).bytes(snapshot.hash());
+    }
+  }
+
+  private static void end(WireWriter out, End m) {
+    out.u8(Wire.END).uint(m.frames()).u8(m.reason());
+    Verdict verdict = m.verdict();
+    if (verdict != null) {
+      out.u8(verdict.kind().code()).list(verdict.claims(), claim -> claim(out, claim));
+      out.list(verdict.silent(), out::str);
+    }
   }
 }

@@ -1,6 +1,8 @@
 package dev.tickgate.protocol.wire;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.CRC32;
 
 /** Consecutive FRAME messages back to back, ready for a socket. */
@@ -23,6 +25,17 @@ public record FramePage(int from, int count, byte[] bytes) {
         first,
         sliceCount,
         Arrays.copyOfRange(bytes, startOffset, skipFrames(startOffset, sliceCount)));
+  }
+
+  /** Returns each frame as a whole message. */
+  public List<byte[]> frames() {
+    List<byte[]> frames = new ArrayList<>(count);
+    for (int start = 0; start < bytes.length; ) {
+      int end = skipFrames(start, 1);
+      frames.add(Arrays.copyOfRange(bytes, start, end));
+      start = end;
+    }
+    return frames;
   }
 
   /** Adds each frame, without its length, to a CRC. */

@@ -4,7 +4,9 @@ import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One protocol message. docs/protocol.md explains each field. */
 public sealed interface Message {
@@ -18,7 +20,8 @@ public sealed interface Message {
       String match,
       int fromFrame,
       byte[] data,
-      Tail tail)
+      Tail tail,
+      Wishes wishes)
       implements Message {
     public Hello(
         String room,
@@ -30,11 +33,23 @@ public sealed interface Message {
         String match,
         int fromFrame,
         byte[] data) {
-      this(room, profile, player, spectator, key, ticket, match, fromFrame, data, Tail.NONE);
+      this(
+          room,
+          profile,
+          player,
+          spectator,
+          key,
+          ticket,
+          match,
+          fromFrame,
+          data,
+          Tail.NONE,
+          Wishes.NONE);
     }
 
     public Hello withoutTicket() {
-      return new Hello(room, profile, player, spectator, key, "", match, fromFrame, data, tail);
+      return new Hello(
+          room, profile, player, spectator, key, "", match, fromFrame, data, tail, wishes);
     }
 
     /** Leaves out the key and the ticket, which must never reach a log. */
@@ -47,6 +62,11 @@ public sealed interface Message {
   /** The CRC-32 of the {@code count} frames before a HELLO's {@code fromFrame}. */
   record Tail(int count, int crc) {
     public static final Tail NONE = new Tail(0, 0);
+  }
+
+  /** HELLO's {@code pool} and {@code snapshots}. */
+  record Wishes(String pool, boolean givesSnapshots, boolean takesSnapshot) {
+    public static final Wishes NONE = new Wishes("", false, false);
   }
 
   record Input(int seq, List<byte[]> payloads) implements Message {
@@ -64,6 +84,23 @@ public sealed interface Message {
   record Checksum(int seq, byte[] hash) implements Message {}
 
   record Leave() implements Message {}
+
+  record Report(byte[] outcome) implements Message {}
+
+  record Say(byte[] data) implements Message {}
+
+  record Pick(byte[] data) implements Message {}
+
+  record Pause(boolean paused) implements Message {}
+
+  record Status(int backlog, int roundTripMs) implements Message {}
+
+  record SnapshotHash(int seq, byte[] hash) implements Message {}
+
+  record SnapshotPart(int seq, int size, int offset, byte[] data) implements Message {}
+
+  /** A game's state after frame {@code seq}, without its bytes. */
+  record SnapshotInfo(int seq, int size, byte[] hash) {}
 
   record Ping(byte[] data) implements Message {}
 
@@ -83,8 +120,14 @@ public sealed interface Message {
       int lateWindow,
       int idleTimeoutMs,
       int reconnectWindowMs,
-      String player)
+      String player,
+      int delayFrames,
+      @Nullable SnapshotInfo snapshot)
       implements Message {
+    public boolean isDelayed() {
+      return delayFrames > 0;
+    }
+
     public boolean isSpectator() {
       return slot == Wire.SPECTATOR_SLOT;
     }
@@ -104,7 +147,21 @@ public sealed interface Message {
 
   record Move(String url) implements Message {}
 
-  record End(int frames, int reason) implements Message {}
+  record End(int frames, int reason, @Nullable Verdict verdict) implements Message {
+    public End(int frames, int reason) {
+      this(frames, reason, null);
+    }
+  }
+
+  record Heard(int slot, String player, byte[] data) implements Message {}
+
+  record Declined(int type, String text) implements Message {}
+
+  record SnapshotWanted(int seq, int maxSize, int offset) implements Message {
+    public boolean asksForPart() {
+      return maxSize > 0;
+    }
+  }
 
   /** The ERROR message. */
   record Refusal(int code, boolean retry, String text) implements Message {

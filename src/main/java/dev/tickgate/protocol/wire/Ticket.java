@@ -32,7 +32,8 @@ public sealed interface Ticket {
           boundMatch,
           hello.fromFrame(),
           hello.data(),
-          hello.tail());
+          hello.tail(),
+          hello.wishes());
     }
   }
 }

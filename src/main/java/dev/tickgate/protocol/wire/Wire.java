@@ -21,23 +21,38 @@ public final class Wire {
   public static final int MAX_HASH_BYTES = 32;
   public static final int MAX_PING_BYTES = 16;
   public static final int MAX_TAIL_FRAMES = 256;
+  public static final int MAX_OUTCOME_BYTES = 1024;
+  public static final int MAX_LOBBY_BYTES = 512;
+  public static final int MAX_MATCH_DATA_BYTES = 16 << 10;
+  public static final int MAX_SNAPSHOT_BYTES = 16 << 20;
+  public static final int UPLOAD_PART_BYTES = 4096;
 
   static final int HELLO = 0x01;
   static final int INPUT = 0x02;
   static final int RESEND = 0x03;
   static final int CHECKSUM = 0x04;
   static final int LEAVE = 0x05;
+  public static final int REPORT = 0x06;
+  public static final int SAY = 0x07;
+  public static final int PICK = 0x08;
+  public static final int PAUSE = 0x09;
+  static final int STATUS = 0x0a;
+  static final int SNAPSHOT_HASH = 0x0b;
   static final int PING = 0x20;
   static final int PONG = 0x21;
+  public static final int SNAPSHOT_PART = 0x22;
   static final int WELCOME = 0x41;
   static final int ROSTER = 0x42;
   static final int START = 0x43;
-  static final int FRAME = 0x44;
+  public static final int FRAME = 0x44;
   static final int TIMING = 0x45;
   static final int DESYNC = 0x46;
   static final int MOVE = 0x47;
   static final int END = 0x48;
   static final int ERROR = 0x49;
+  static final int HEARD = 0x4a;
+  static final int DECLINED = 0x4b;
+  static final int SNAPSHOT_WANTED = 0x4c;
 
   private Wire() {}
 

@@ -13,7 +13,7 @@ public final class WireException extends RuntimeException {
     this.code = code;
   }
 
-  static WireException badMessage(String text) {
+  public static WireException badMessage(String text) {
     return new WireException(ErrorCode.BAD_MESSAGE, text);
   }
 

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * exist.
  */
 public final class WireReader {
-  static final int MAX_UINT_BYTES = 5;
+  public static final int MAX_UINT_BYTES = 5;
 
   private final byte[] bytes;
   private final int end;

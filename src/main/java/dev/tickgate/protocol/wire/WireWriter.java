@@ -40,7 +40,7 @@ public final class WireWriter {
     return uint((value << 1) ^ (value >> 31));
   }
 
-  /** Not a type of the protocol: for what nodes store and send each other. */
+  /** Not a type of the protocol: for replays, and for what nodes store and send each other. */
   public WireWriter int64(long value) {
     return raw(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
   }

@@ -88,7 +88,22 @@ class ScriptedServerTest implements Network {
 
   private static Welcome welcome(int head) {
     return new Welcome(
-        "m", "room", 0, 0, head, 10_000, Pacing.FIXED, 2, 1024, 20, 50, 15_000, 60_000, "");
+        "m",
+        "room",
+        0,
+        0,
+        head,
+        10_000,
+        Pacing.FIXED,
+        2,
+        1024,
+        20,
+        50,
+        15_000,
+        60_000,
+        "",
+        0,
+        null);
   }
 
   private void admit(int link, int head) {

@@ -7,21 +7,32 @@ import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Message.Declined;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.Heard;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Move;
+import dev.tickgate.protocol.wire.Message.Pause;
+import dev.tickgate.protocol.wire.Message.Pick;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Say;
 import dev.tickgate.protocol.wire.Message.SlotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.store.FrameLog;
@@ -75,6 +86,8 @@ class CodecPropertiesTest {
     byte[] body =
         new WireWriter()
             .raw(new WireReader(stream(messages)).bytes("message"))
+            // Zeros stand for the optional fields that were left out.
+            .raw(new byte[2])
             .raw(extra)
             .toBytes();
 
@@ -135,6 +148,13 @@ class CodecPropertiesTest {
                 Combinators.combine(uint(), uint()).as(Resend::new),
                 Combinators.combine(uint(), bytes(1, 32)).as(Checksum::new),
                 Arbitraries.just(new Leave()),
+                bytes(0, 1024).map(Report::new),
+                bytes(0, 512).map(Say::new),
+                bytes(0, 512).map(Pick::new),
+                flag().map(Pause::new),
+                Combinators.combine(uint(), uint()).as(Status::new),
+                Combinators.combine(uint(), bytes(1, 32)).as(SnapshotHash::new),
+                Combinators.combine(uint(), uint(), uint(), bytes(0, 200)).as(SnapshotPart::new),
                 bytes(0, 16).map(Ping::new),
                 bytes(0, 16).map(Pong::new)))
         .list()
@@ -144,7 +164,8 @@ class CodecPropertiesTest {
 
   @Provide
   Arbitrary<List<Message>> fromServer() {
-    Arbitrary<Seat> seat = Combinators.combine(u8(), name(), flag(), bytes(0, 200)).as(Seat::new);
+    Arbitrary<Seat> seat =
+        Combinators.combine(u8(), name(), flag(), bytes(0, 200), bytes(0, 2)).as(Seat::new);
     Arbitrary<Entry> entry =
         Arbitraries.oneOf(
             List.of(
@@ -173,7 +194,9 @@ class CodecPropertiesTest {
                                 n.get(5),
                                 n.get(6),
                                 n.get(7),
-                                room)),
+                                room,
+                                0,
+                                null)),
                 seat.list().ofMaxSize(4).map(Roster::new),
                 Combinators.combine(Arbitraries.longs(), bytes(0, 200), seat.list().ofMaxSize(4))
                     .as(Start::new),
@@ -190,6 +213,18 @@ class CodecPropertiesTest {
                             .ofMaxSize(4))
                     .as(HashMismatch::new),
                 name().map(Move::new),
+                Combinators.combine(u8(), name(), bytes(0, 200)).as(Heard::new),
+                Combinators.combine(u8(), name()).as(Declined::new),
+                Combinators.combine(uint(), uint(), uint()).as(SnapshotWanted::new),
+                Combinators.combine(
+                        Arbitraries.of(Verdict.Kind.class),
+                        Combinators.combine(u8(), name(), bytes(0, 9))
+                            .as(Verdict.Claim::new)
+                            .list()
+                            .ofMaxSize(3),
+                        name().list().ofMaxSize(3))
+                    .as(Verdict::new)
+                    .map(verdict -> new End(9, 5, verdict)),
                 Combinators.combine(uint(), u8()).as(End::new),
                 Combinators.combine(uint(), flag(), name()).as(Refusal::new)))
         .list()

@@ -8,25 +8,38 @@ import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.Checksum;
+import dev.tickgate.protocol.wire.Message.Declined;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
+import dev.tickgate.protocol.wire.Message.Heard;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Leave;
 import dev.tickgate.protocol.wire.Message.Move;
+import dev.tickgate.protocol.wire.Message.Pause;
+import dev.tickgate.protocol.wire.Message.Pick;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
+import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Message.Resend;
 import dev.tickgate.protocol.wire.Message.Roster;
+import dev.tickgate.protocol.wire.Message.Say;
 import dev.tickgate.protocol.wire.Message.SlotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotHash;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
+import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
+import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Message.Tail;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.protocol.wire.Message.Wishes;
 import dev.tickgate.sim.HelloBuilder;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -138,7 +151,24 @@ class VectorsTest {
               bytes(f, "data"),
               new Tail(
                   f.getInteger("tailCount", 0),
-                  HexFormat.fromHexDigits(f.getString("tailCrc", "0"))));
+                  HexFormat.fromHexDigits(f.getString("tailCrc", "0"))),
+              new Wishes(
+                  f.getString("pool", ""),
+                  (f.getInteger("snapshots", 0) & 1) != 0,
+                  (f.getInteger("snapshots", 0) & 2) != 0));
+      case "REPORT" -> new Report(bytes(f, "outcome"));
+      case "SAY" -> new Say(bytes(f, "data"));
+      case "PICK" -> new Pick(bytes(f, "data"));
+      case "PAUSE" -> new Pause(f.getInteger("paused") == 1);
+      case "STATUS" -> new Status(f.getInteger("backlog"), f.getInteger("roundTripMs"));
+      case "SNAPSHOT_HASH" -> new SnapshotHash(f.getInteger("seq"), bytes(f, "hash"));
+      case "SNAPSHOT_PART" ->
+          new SnapshotPart(
+              f.getInteger("seq"), f.getInteger("size"), f.getInteger("offset"), bytes(f, "data"));
+      case "SNAPSHOT_WANTED" ->
+          new SnapshotWanted(f.getInteger("seq"), f.getInteger("maxSize"), f.getInteger("offset"));
+      case "HEARD" -> new Heard(f.getInteger("slot"), f.getString("player"), bytes(f, "data"));
+      case "DECLINED" -> new Declined(f.getInteger("type"), f.getString("text"));
       case "INPUT" ->
           new Input(
               f.getInteger("seq"),
@@ -163,7 +193,14 @@ class VectorsTest {
               f.getInteger("lateWindow"),
               f.getInteger("idleTimeoutMs"),
               f.getInteger("reconnectWindowMs"),
-              f.getString("player"));
+              f.getString("player"),
+              f.getInteger("delayFrames", 0),
+              f.containsKey("snapshotSize")
+                  ? new SnapshotInfo(
+                      f.getInteger("snapshotSeq"),
+                      f.getInteger("snapshotSize"),
+                      bytes(f, "snapshotHash"))
+                  : null);
       case "ROSTER" -> new Roster(seats(f));
       case "START" ->
           new Start(HexFormat.fromHexDigitsToLong(f.getString("seed")), bytes(f, "data"), seats(f));
@@ -183,7 +220,11 @@ class VectorsTest {
               f.getInteger("seq"),
               objects(f, "hashes", h -> new SlotHash(h.getInteger("slot"), bytes(h, "hash"))));
       case "MOVE" -> new Move(f.getString("url"));
-      case "END" -> new End(f.getInteger("frames"), f.getInteger("reason"));
+      case "END" ->
+          new End(
+              f.getInteger("frames"),
+              f.getInteger("reason"),
+              f.containsKey("verdict") ? verdict(f) : null);
       case "ERROR" ->
           new Refusal(f.getInteger("code"), f.getInteger("retry") == 1, f.getString("text"));
       default -> new Unknown(bytes(vector, "hex")[1]);
@@ -199,7 +240,20 @@ class VectorsTest {
                 s.getInteger("slot"),
                 s.getString("player"),
                 s.getInteger("connected") == 1,
-                bytes(s, "data")));
+                bytes(s, "data"),
+                HEX.parseHex(s.getString("pick", ""))));
+  }
+
+  private static Verdict verdict(JsonObject fields) {
+    return new Verdict(
+        Verdict.Kind.of(fields.getInteger("verdict")),
+        objects(
+            fields,
+            "claims",
+            c ->
+                new Verdict.Claim(
+                    c.getInteger("slot"), c.getString("player"), bytes(c, "outcome"))),
+        fields.getJsonArray("silent").stream().map(String.class::cast).toList());
   }
 
   private static <T> List<T> objects(JsonObject parent, String key, Function<JsonObject, T> read) {

@@ -1,0 +1,59 @@
+package dev.tickgate.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tickgate.config.Settings;
+import io.vertx.core.http.HttpServerRequest;
+import java.security.MessageDigest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Decides who may use the API. */
+final class Guard {
+  private static final Pattern LOOPBACK_HOST =
+      Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:\\d+)?");
+  private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
+
+  private final byte[] token;
+  private final boolean onLoopback;
+
+  Guard(Settings settings) {
+    this.token = settings.admin().token().getBytes(UTF_8);
+    this.onLoopback = settings.listen().isLoopback();
+  }
+
+  void check(HttpServerRequest request) {
+    String host = requireNonNullElse(request.getHeader("Host"), "");
+    if (token.length > 0) {
+      Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
+      if (!bearer.matches() || !MessageDigest.isEqual(bearer.group(1).getBytes(UTF_8), token)) {
+        throw new Problem(
+            401, "the header 'Authorization: Bearer' with admin.token is missing or wrong");
+      }
+    } else if (!onLoopback) {
+      throw new Problem(
+          403,
+          "the admin API is off: listen.host is open to other machines, and admin.token is not set");
+    } else if (!LOOPBACK_HOST.matcher(host).matches()
+        || request.headers().contains("Forwarded")
+        || request.headers().contains("X-Forwarded-For")) {
+      // A page can have its own name resolve to 127.0.0.1, and would then count as the same origin.
+      throw new Problem(
+          403, "without admin.token the API answers only to localhost, and not through a proxy");
+    }
+    if (isFromAnotherOrigin(request, host)) {
+      throw new Problem(403, "pages of other origins may not use the admin API");
+    }
+  }
+
+  private static boolean isFromAnotherOrigin(HttpServerRequest request, String host) {
+    // The browser's own word holds also where a proxy has changed Host.
+    String site = request.getHeader("Sec-Fetch-Site");
+    if (site != null) {
+      return !site.equals("same-origin") && !site.equals("none");
+    }
+    String origin = request.getHeader("Origin");
+    return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host);
+  }
+}

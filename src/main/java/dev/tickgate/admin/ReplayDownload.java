@@ -1,0 +1,98 @@
+package dev.tickgate.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tickgate.bus.Answer;
+import dev.tickgate.bus.Command;
+import dev.tickgate.protocol.wire.WireReader;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.web.RoutingContext;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the node that has a replay, and passes the file on as fast as the caller reads. */
+final class ReplayDownload {
+  private final Switchboard switchboard;
+  private final RoutingContext request;
+  private final String match;
+  private final Iterator<String> nodes;
+  private @Nullable Answer trouble;
+
+  ReplayDownload(Switchboard switchboard, RoutingContext request) {
+    this.switchboard = switchboard;
+    this.request = request;
+    this.match = request.pathParam("match");
+    this.nodes = switchboard.nodes().iterator();
+  }
+
+  /**
+   * The match is asked first: the other way round, a replay finished in between would be missed.
+   */
+  void begin() {
+    Api.then(
+        request,
+        switchboard.ask(new Command.Inspect(match)),
+        answer -> {
+          if (answer.isSuccess()) {
+            JsonObject state = Api.resultOf(answer);
+            if (!state.getString("state").equals("ended")) {
+              throw new Problem(409, "the match has not ended");
+            } else if (state.getBoolean("replayPending")) {
+              throw new Problem(409, "the replay is being written");
+            }
+          } else if (answer.status() != 404) {
+            trouble = answer;
+          }
+          askNextNode();
+        });
+  }
+
+  private void askNextNode() {
+    String node = nodes.next();
+    Api.then(
+        request,
+        switchboard.askNode(node, new Command.ReadReplay(match, 0)),
+        answer -> {
+          trouble = answer.status() >= 500 ? answer : trouble;
+          if (answer.isSuccess()) {
+            // Only a match's id can have led to a file, so it is safe in a header.
+            request
+                .response()
+                .putHeader("Content-Type", "application/octet-stream")
+                .putHeader(
+                    "Content-Length", String.valueOf(new WireReader(answer.body()).int64("size")))
+                .putHeader("Content-Disposition", "attachment; filename=\"" + match + ".replay\"");
+            pass(node, 0, answer);
+          } else if (answer.status() == 409) {
+            throw Problem.of(answer);
+          } else if (nodes.hasNext()) {
+            askNextNode();
+          } else {
+            throw Problem.of(requireNonNullElse(trouble, answer));
+          }
+        });
+  }
+
+  private void pass(String node, long offset, Answer answer) {
+    if (!answer.isSuccess()) {
+      throw Problem.of(answer);
+    }
+    WireReader piece = new WireReader(answer.body());
+    long size = piece.int64("size");
+    long end = offset + piece.remaining();
+    if (end >= size) {
+      request.response().end(Buffer.buffer(piece.rest()));
+    } else {
+      request
+          .response()
+          .write(Buffer.buffer(piece.rest()))
+          .onSuccess(
+              written ->
+                  Api.then(
+                      request,
+                      switchboard.askNode(node, new Command.ReadReplay(match, end)),
+                      next -> pass(node, end, next)));
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.tickgate.admin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.bus.Addresses;
+import dev.tickgate.bus.Answer;
+import dev.tickgate.bus.Batch;
+import dev.tickgate.bus.Command;
+import dev.tickgate.bus.Loop;
+import dev.tickgate.bus.Mailbox;
+import dev.tickgate.bus.Router;
+import dev.tickgate.bus.ToGateway;
+import dev.tickgate.bus.ToHost;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the admin API's commands to the hosts and nodes that can answer them. It runs on one loop.
+ */
+public final class Switchboard implements Mailbox<ToGateway> {
+  // Outlasts the takeover from a node that has frozen.
+  private static final long TIMEOUT_NANOS = SECONDS.toNanos(8);
+  private static final long RETRY_NANOS = MILLISECONDS.toNanos(50);
+  private static final int MAX_OPEN_CALLS = 1024;
+
+  private final class Call {
+    final long id = ++lastId;
+    final Command command;
+    final @Nullable Supplier<CompletableFuture<Router.Route>> lookUp;
+    final CompletableFuture<Answer> answer = new CompletableFuture<>();
+    Runnable cancelTimeout = () -> {};
+    String askedAddress = "";
+
+    Call(Command command, @Nullable Supplier<CompletableFuture<Router.Route>> lookUp) {
+      this.command = command;
+      this.lookUp = lookUp;
+    }
+  }
+
+  private final Loop loop;
+  private final Router router;
+  private final Map<Long, Call> calls = new LinkedHashMap<>();
+  private long lastId;
+
+  public Switchboard(Loop loop, Router router) {
+    this.loop = loop;
+    this.router = router;
+  }
+
+  /** Follows the match through a change of owner. Like every call, it always ends in an answer. */
+  public CompletableFuture<Answer> ask(Command.ForMatch command) {
+    return begin(new Call(command, () -> router.toMatch(command.match())), this::lookUp);
+  }
+
+  public CompletableFuture<Answer> create(Command.Create command) {
+    return begin(new Call(command, () -> router.toRoom(command.room())), this::lookUp);
+  }
+
+  public List<CompletableFuture<Answer>> askEveryHost(Command command) {
+    return router.openHosts().stream().map(host -> askAt(host, command)).toList();
+  }
+
+  CompletableFuture<Answer> askNode(String node, Command command) {
+    return askAt(Addresses.desk(node), command);
+  }
+
+  /** Returns this node first. */
+  List<String> nodes() {
+    return Stream.concat(Stream.of(loop.address()), router.openHosts().stream())
+        .map(Addresses::nodeOf)
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public void receive(Batch<ToGateway> batch) {
+    for (ToGateway mail : batch.messages()) {
+      if (mail instanceof ToGateway.Released) {
+        onPeerLost(batch.sender());
+      } else if (mail instanceof ToGateway.ToConnection reply
+          && calls.containsKey(reply.connection())) {
+        Call call = requireNonNull(calls.get(reply.connection()));
+        if (reply instanceof ToGateway.Answered answered) {
+          finish(call, answered.answer());
+        } else {
+          retry(call);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void onPeerLost(String address) {
+    calls.values().stream()
+        .filter(call -> call.askedAddress.equals(address))
+        .toList()
+        .forEach(this::retry);
+  }
+
+  private CompletableFuture<Answer> askAt(String address, Command command) {
+    return begin(new Call(command, null), call -> send(call, address));
+  }
+
+  private CompletableFuture<Answer> begin(Call call, Consumer<Call> firstStep) {
+    if (calls.size() >= MAX_OPEN_CALLS) {
+      return completedFuture(Answer.of(503, "the node has too many admin calls under way"));
+    }
+    calls.put(call.id, call);
+    call.cancelTimeout =
+        loop.schedule(
+            TIMEOUT_NANOS,
+            () ->
+                finish(
+                    call,
+                    Answer.of(
+                        503,
+                        "the cluster did not answer in time; the call may or may not have taken effect")));
+    firstStep.accept(call);
+    return call.answer;
+  }
+
+  private void lookUp(Call call) {
+    if (call.answer.isDone()) {
+      return;
+    }
+    loop.when(
+        requireNonNull(call.lookUp).get(),
+        route -> {
+          if (route instanceof Router.To to) {
+            send(call, to.host());
+          } else if (route instanceof Router.Nowhere nowhere) {
+            finish(call, Answer.of(404, nowhere.refusal().text()));
+          } else {
+            retry(call);
+          }
+        },
+        failure -> retry(call));
+  }
+
+  private void send(Call call, String address) {
+    call.askedAddress = address;
+    loop.send(
+        address, new Batch<>(loop.address(), List.of(new ToHost.Order(call.id, call.command))));
+  }
+
+  private void retry(Call call) {
+    call.askedAddress = "";
+    if (call.lookUp == null) {
+      finish(call, Answer.of(503, "a node is joining or leaving the cluster"));
+    } else {
+      loop.schedule(RETRY_NANOS, () -> lookUp(call));
+    }
+  }
+
+  private void finish(Call call, Answer answer) {
+    calls.remove(call.id);
+    call.cancelTimeout.run();
+    call.answer.complete(answer);
+  }
+}

@@ -1,0 +1,5 @@
+/** Keeps replay files. */
+@NullMarked
+package dev.tickgate.archive;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.tickgate.cli;
+
+import dev.tickgate.config.Settings;
+import dev.tickgate.gateway.GatewayVerticle;
+
+/** The addresses at which a node listens. */
+record Urls(Settings.Listen listen, Settings.Tls tls) {
+  String tcp() {
+    return of(Settings.Port.TCP, "tcp", "tls", listen.tcpPort());
+  }
+
+  String webSocket() {
+    return of(Settings.Port.HTTP, "ws", "wss", listen.httpPort()) + GatewayVerticle.WEBSOCKET_PATH;
+  }
+
+  String demo() {
+    return of(Settings.Port.HTTP, "http", "https", listen.httpPort()) + "/";
+  }
+
+  String admin() {
+    return of(Settings.Port.ADMIN, "http", "https", listen.adminPort());
+  }
+
+  private String of(Settings.Port port, String plain, String encrypted, int number) {
+    return (tls.ports().contains(port) ? encrypted : plain)
+        + "://"
+        + SettingsCommand.authority(listen.host(), number);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.tickgate.host;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.bus.Alarm;
+import dev.tickgate.bus.Loop;
+import dev.tickgate.store.Dossier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Delivers one host's webhooks. A match has one under way at a time, so they arrive in order unless
+ * one fails; that one is tried again later and holds up none of the others.
+ */
+final class Courier {
+  private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
+  private static final int MAX_UNDER_WAY = 16;
+  private static final long MAX_HELD_BYTES = 32 << 20;
+  private static final long FIRST_PAUSE_NANOS = SECONDS.toNanos(1);
+  private static final long MAX_PAUSE_NANOS = MINUTES.toNanos(5);
+
+  private record Delivery(String match, Dossier.Notice notice, int failures, long dueNanos) {
+    String id() {
+      return match + "_" + notice.number();
+    }
+  }
+
+  private final Loop loop;
+  private final HostServices services;
+  private final RandomGenerator random;
+  private final BiConsumer<String, Dossier.Notice> onDone;
+  private final Alarm alarm;
+  private final Queue<Delivery> waiting =
+      new PriorityQueue<>(
+          Comparator.comparingLong(Delivery::dueNanos)
+              .thenComparingInt(delivery -> delivery.notice().number()));
+
+  /** For each match with a delivery under way, those that fell due meanwhile. */
+  private final Map<String, List<Delivery>> underWay = new HashMap<>();
+
+  private long heldBytes;
+  private boolean closed;
+
+  Courier(
+      Loop loop,
+      HostServices services,
+      RandomGenerator random,
+      BiConsumer<String, Dossier.Notice> onDone) {
+    this.loop = loop;
+    this.services = services;
+    this.random = random;
+    this.onDone = onDone;
+    this.alarm = new Alarm(loop, this::sendDue);
+  }
+
+  void send(String match, Dossier.Notice notice) {
+    Delivery delivery = new Delivery(match, notice, 0, loop.nowNanos());
+    heldBytes += notice.body().length;
+    if (heldBytes > MAX_HELD_BYTES || services.outlets().webhook() == null) {
+      abandon(
+          delivery,
+          heldBytes > MAX_HELD_BYTES
+              ? "too many are undelivered"
+              : "this node has no webhooks.url");
+    } else {
+      waiting.add(delivery);
+      alarm.ringBy(delivery.dueNanos());
+    }
+  }
+
+  int undelivered() {
+    return waiting.size() + underWay.values().stream().mapToInt(behind -> behind.size() + 1).sum();
+  }
+
+  void close() {
+    closed = true;
+  }
+
+  private void sendDue() {
+    while (!closed && underWay.size() < MAX_UNDER_WAY && !waiting.isEmpty()) {
+      if (waiting.element().dueNanos() > loop.nowNanos()) {
+        alarm.ringBy(waiting.element().dueNanos());
+        return;
+      }
+      Delivery delivery = waiting.remove();
+      List<Delivery> behind = underWay.putIfAbsent(delivery.match(), new ArrayList<>());
+      if (behind != null) {
+        behind.add(delivery);
+      } else {
+        loop.when(
+            requireNonNull(services.outlets().webhook())
+                .apply(delivery.id(), delivery.notice().body()),
+            delivered -> onAnswer(delivery, null),
+            failure -> onAnswer(delivery, failure));
+      }
+    }
+  }
+
+  private void onAnswer(Delivery delivery, @Nullable Throwable failure) {
+    waiting.addAll(requireNonNull(underWay.remove(delivery.match())));
+    alarm.ringBy(loop.nowNanos());
+    if (failure == null) {
+      services.metrics().count(HostMetrics.Tally.WEBHOOK_DELIVERED);
+      finish(delivery);
+      return;
+    }
+    services.metrics().count(HostMetrics.Tally.WEBHOOK_FAILED);
+    String cause = Failures.describe(failure);
+    long ageNanos =
+        MILLISECONDS.toNanos(services.outlets().clock().millis() - delivery.notice().madeMillis());
+    if (ageNanos >= services.settings().get().webhooks().retryForNanos()) {
+      abandon(delivery, "webhooks.retryFor has passed, and the last try ended with: " + cause);
+      return;
+    }
+    if (delivery.failures() == 0) {
+      LOG.warn("Webhook {} failed and will be tried again: {}", delivery.id(), cause);
+    }
+    long pauseNanos =
+        Math.min(MAX_PAUSE_NANOS, FIRST_PAUSE_NANOS << Math.min(delivery.failures(), 16));
+    long dueNanos = loop.nowNanos() + pauseNanos - random.nextLong(pauseNanos / 4);
+    waiting.add(
+        new Delivery(delivery.match(), delivery.notice(), delivery.failures() + 1, dueNanos));
+  }
+
+  private void abandon(Delivery delivery, String because) {
+    LOG.warn("Giving up webhook {}: {}", delivery.id(), because);
+    services.metrics().count(HostMetrics.Tally.WEBHOOK_ABANDONED);
+    finish(delivery);
+  }
+
+  private void finish(Delivery delivery) {
+    heldBytes -= delivery.notice().body().length;
+    onDone.accept(delivery.match(), delivery.notice());
+  }
+}

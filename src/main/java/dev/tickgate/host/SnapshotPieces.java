@@ -1,0 +1,48 @@
+package dev.tickgate.host;
+
+import dev.tickgate.bus.Loop;
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.protocol.wire.Message.SnapshotInfo;
+import dev.tickgate.store.Journal;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+
+/** Keeps snapshots in a journal, in pieces small enough to get in no commit's way. */
+record SnapshotPieces(Journal journal, Loop loop) {
+  private static final int PIECE_BYTES = FramePage.MAX_BYTES;
+
+  void store(String match, SnapshotInfo info, byte[] state, Runnable then) {
+    putFrom(
+        0,
+        match,
+        info,
+        offset -> Arrays.copyOfRange(state, offset, Math.min(state.length, offset + PIECE_BYTES)),
+        then);
+  }
+
+  void drop(String match, SnapshotInfo info) {
+    putFrom(0, match, info, offset -> new byte[0], () -> {});
+  }
+
+  CompletableFuture<byte[]> read(String match, int seq, int offset) {
+    return journal.readPiece(match, nameOf(seq, offset));
+  }
+
+  private void putFrom(
+      int offset, String match, SnapshotInfo info, IntFunction<byte[]> pieceAt, Runnable then) {
+    if (offset >= info.size()) {
+      then.run();
+      return;
+    }
+    // After a failure there is no such snapshot, and its pieces go with the match.
+    loop.when(
+        journal.putPiece(match, nameOf(info.seq(), offset), pieceAt.apply(offset)),
+        done -> loop.execute(() -> putFrom(offset + PIECE_BYTES, match, info, pieceAt, then)),
+        failure -> {});
+  }
+
+  private static String nameOf(int seq, int offset) {
+    return "snapshot-" + seq + "-" + offset;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tickgate.room;
+
+import dev.tickgate.protocol.wire.Audience;
+import dev.tickgate.protocol.wire.Message.Heard;
+import dev.tickgate.protocol.wire.Message.Pick;
+import dev.tickgate.protocol.wire.Message.Say;
+import dev.tickgate.protocol.wire.Wire;
+import java.util.Arrays;
+
+/** Messages and picks, which travel outside the frames. */
+final class LobbyTalk {
+  private final RoomParts parts;
+  // One for all of them, as each message goes to each of them.
+  private final Throttle ofSpectators = new Throttle();
+
+  LobbyTalk(RoomParts parts) {
+    this.parts = parts;
+  }
+
+  void say(ConnectionId connection, Say say, Phase phase, long nowNanos) {
+    Occupant occupant = parts.seating().on(connection);
+    String spectator = parts.spectators().nameOn(connection);
+    if (occupant != null) {
+      if (passes(occupant.throttle, connection, Wire.SAY, "a seat", nowNanos)) {
+        // Talk in a running match would tell delayed spectators what is going on.
+        Audience audience = phase == Phase.WAITING ? Audience.EVERYONE : Audience.LIVE;
+        parts
+            .effects()
+            .add(
+                new Effect.TellAll(
+                    audience, new Heard(occupant.slot(), occupant.player(), say.data())));
+      }
+    } else if (spectator != null
+        && passes(ofSpectators, connection, Wire.SAY, "all spectators together", nowNanos)) {
+      parts
+          .effects()
+          .add(
+              new Effect.TellAll(
+                  Audience.SPECTATORS, new Heard(Wire.SPECTATOR_SLOT, spectator, say.data())));
+    }
+  }
+
+  /** Returns whether the seat has changed. A client repeats its pick after every resume. */
+  boolean pick(ConnectionId connection, Occupant occupant, Pick pick, Phase phase, long nowNanos) {
+    if (Arrays.equals(pick.data(), occupant.seat().pick())) {
+      return false;
+    }
+    if (phase != Phase.WAITING) {
+      parts.decline(connection, Wire.PICK, "the match has started, and its picks are final");
+      return false;
+    }
+    boolean passes = passes(occupant.throttle, connection, Wire.PICK, "a seat", nowNanos);
+    if (passes) {
+      occupant.pick(pick.data());
+    }
+    return passes;
+  }
+
+  private boolean passes(
+      Throttle throttle, ConnectionId connection, int type, String who, long nowNanos) {
+    boolean passes = throttle.tryPass(nowNanos);
+    if (!passes) {
+      parts.decline(
+          connection,
+          type,
+          who + " may send " + Throttle.PER_SECOND + " messages and picks a second");
+    }
+    return passes;
+  }
+}

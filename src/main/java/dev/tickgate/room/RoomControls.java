@@ -1,0 +1,121 @@
+package dev.tickgate.room;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.LeftReason;
+import dev.tickgate.protocol.wire.Message.HashMismatch;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** What an operator can see of a room and do to it. {@link Room}'s contract holds here too. */
+public final class RoomControls {
+  private final Room room;
+  private final RoomParts parts;
+
+  RoomControls(Room room, RoomParts parts) {
+    this.room = room;
+    this.parts = parts;
+  }
+
+  /** Returns false if that player neither has a seat nor was kicked before. */
+  public boolean kick(String player, long nowNanos) {
+    Occupant occupant = parts.seating().heldBy(player).orElse(null);
+    if (occupant == null) {
+      return parts.seating().wasKicked(player);
+    }
+    ConnectionId connection = occupant.connection();
+    if (connection != null) {
+      parts.effects().add(new Effect.Dismiss(connection, Admission.KICKED));
+    }
+    Play play = room.play();
+    if (play != null) {
+      play.strikeReport(occupant.slot());
+    }
+    room.giveUp(occupant, LeftReason.KICKED, nowNanos);
+    return true;
+  }
+
+  /** Only for a running match. */
+  public void setPaused(boolean paused, long nowNanos) {
+    requireNonNull(room.play()).setPaused(Entry.SERVER_SLOT, paused, nowNanos);
+  }
+
+  /** Only for a running match. Returns false if too many inputs wait for the next frame. */
+  public boolean serverInput(String id, byte[] payload) {
+    return requireNonNull(room.play()).serverInput(id, payload);
+  }
+
+  public boolean isPaused() {
+    Play play = room.play();
+    return play != null && play.pauses.isOn();
+  }
+
+  public int connectedPlayers() {
+    return parts.seating().connectedCount();
+  }
+
+  public int spectators() {
+    return parts.spectators().count();
+  }
+
+  /** Returns the first few. */
+  public List<HashMismatch> desyncs() {
+    return List.copyOf(parts.desyncs());
+  }
+
+  /** Gives each slot's present player, or else its last. */
+  public RoomView view(long nowNanos) {
+    SortedMap<Integer, RoomView.SeatView> bySlot = new TreeMap<>();
+    if (room.start() != null) {
+      for (Checkpoint.FormerSeat seat : parts.seating().formerSeats()) {
+        RoomView.SeatState state =
+            seat.leftReason() == null ? RoomView.SeatState.STAYED : RoomView.SeatState.LEFT;
+        bySlot.put(
+            seat.slot(),
+            new RoomView.SeatView(seat.slot(), seat.player(), state, seat.leftReason(), null));
+      }
+    }
+    parts
+        .seating()
+        .occupants()
+        .forEach(occupant -> bySlot.put(occupant.slot(), viewOf(occupant, nowNanos)));
+    Play play = room.play();
+    return new RoomView(
+        List.copyOf(bySlot.values()),
+        spectators(),
+        room.spectatorHead(),
+        play != null && play.pauses.isOn() ? Integer.valueOf(play.pauses.by()) : null,
+        play == null ? List.of() : play.sealer.trace.lastMinute(nowNanos));
+  }
+
+  private RoomView.SeatView viewOf(Occupant occupant, long nowNanos) {
+    if (occupant.isGivenUp()) {
+      return new RoomView.SeatView(
+          occupant.slot(), occupant.player(), RoomView.SeatState.LEFT, occupant.leftReason(), null);
+    }
+    Play play = room.play();
+    SeatHealth health = occupant.isConnected() ? occupant.health() : new SeatHealth();
+    RoomView.SeatState absent =
+        occupant.credential().equals(Credential.UNCLAIMED)
+            ? RoomView.SeatState.AWAITED
+            : RoomView.SeatState.DISCONNECTED;
+    return new RoomView.SeatView(
+        occupant.slot(),
+        occupant.player(),
+        occupant.isConnected() ? RoomView.SeatState.CONNECTED : absent,
+        null,
+        new RoomView.Live(
+            occupant.connection(),
+            health.lag(parts.spec().profile(), nowNanos),
+            health.marginMs(),
+            health.status(),
+            occupant.inputs.lateCount(),
+            occupant.inputs.droppedCount(),
+            occupant.pausesUsed(),
+            play != null
+                && play.results.claims().stream()
+                    .anyMatch(claim -> claim.slot() == occupant.slot())));
+  }
+}

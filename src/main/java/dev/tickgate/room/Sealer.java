@@ -1,0 +1,148 @@
+package dev.tickgate.room;
+
+import static dev.tickgate.protocol.wire.Nanos.NEVER;
+
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.wire.Encoder;
+import dev.tickgate.protocol.wire.Message.FrameMessage;
+import dev.tickgate.protocol.wire.Message.Input;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Seals a running match's frames as they fall due, and tells each player how its inputs are timed.
+ */
+final class Sealer {
+  /** What the rest of the match has to do with each frame. */
+  interface Contents {
+    /** Returns whether frames are to stop for now. */
+    boolean isHeld();
+
+    List<Entry> entriesOf(int frame, long nowNanos);
+
+    /** {@code paced} is false for the frames that are sealed all at once when everyone has left. */
+    void onSealed(int frame, boolean paced, long nowNanos);
+  }
+
+  final TickTrace trace;
+  private final RoomSpec spec;
+  private final Seating seating;
+  private final RoomStats stats;
+  private final List<Effect> effects;
+  private final Contents contents;
+  private final long startByNanos;
+  private @Nullable Pacer pacer;
+  private @Nullable MarginMeter margins;
+  private long attendedSinceNanos;
+  private int head;
+  private long historyBytes;
+
+  Sealer(RoomParts parts, Contents contents, Progress progress, long nowNanos) {
+    this.spec = parts.spec();
+    this.seating = parts.seating();
+    this.stats = parts.stats();
+    this.effects = parts.effects();
+    this.contents = contents;
+    this.head = progress.head();
+    this.historyBytes = progress.historyBytes();
+    this.startByNanos = nowNanos + spec.profile().startTimeoutNanos();
+    this.trace = new TickTrace(nowNanos);
+  }
+
+  int head() {
+    return head;
+  }
+
+  long historyBytes() {
+    return historyBytes;
+  }
+
+  boolean isHistoryFull() {
+    return historyBytes >= spec.limits().maxMatchBytes();
+  }
+
+  void onConnected(int slot, long nowNanos) {
+    if (seating.connectedCount() == 1) {
+      attendedSinceNanos = nowNanos;
+    }
+    if (margins != null) {
+      margins.forget(slot);
+    }
+  }
+
+  void onInput(Occupant occupant, Input input, long nowNanos) {
+    if (occupant.offer(input, head) && pacer != null && margins != null && !contents.isHeld()) {
+      margins.note(occupant.slot(), pacer.dueNanos(input.seq()) - nowNanos);
+    }
+  }
+
+  void onResumed(long nowNanos) {
+    if (pacer != null) {
+      pacer.restart(nowNanos);
+    }
+  }
+
+  void sealWhatRemains(long nowNanos) {
+    while (!seating.occupants().isEmpty()) {
+      seal(false, nowNanos);
+    }
+  }
+
+  void advance(long nowNanos) {
+    if (pacer == null && nowNanos >= firstFrameNanos()) {
+      startClock(nowNanos);
+    }
+    if (pacer != null && margins != null) {
+      int headBefore = head;
+      sealDueFrames(pacer, nowNanos);
+      margins.reportIfDue(seating.occupants(), head, head > headBefore, nowNanos, effects);
+    }
+  }
+
+  long nextDeadlineNanos() {
+    if (pacer == null || margins == null) {
+      return firstFrameNanos();
+    }
+    return Math.min(margins.deadlineNanos(), isIdle() ? NEVER : pacer.sealableNanos());
+  }
+
+  private boolean isIdle() {
+    return seating.connectedCount() == 0 || contents.isHeld();
+  }
+
+  private long firstFrameNanos() {
+    if (isIdle()) {
+      return NEVER;
+    }
+    boolean loading = head == 0 && seating.occupants().stream().anyMatch(Occupant::isLoading);
+    return loading ? startByNanos : 0;
+  }
+
+  private void startClock(long nowNanos) {
+    if (head == 0) {
+      seating.occupants().stream().filter(o -> !o.isLoaded()).forEach(o -> o.setAwaited(false));
+    }
+    pacer = new Pacer(spec.profile(), head, nowNanos);
+    margins = new MarginMeter(spec.profile().maxPlayers(), nowNanos);
+  }
+
+  private void sealDueFrames(Pacer pacer, long nowNanos) {
+    pacer.observe(seating.occupants(), nowNanos);
+    while (!isIdle() && nowNanos >= pacer.sealableNanos() && !isHistoryFull()) {
+      long latenessNanos = nowNanos - Math.max(pacer.sealableNanos(), attendedSinceNanos);
+      stats.frameSealed(latenessNanos, pacer.waitNanos());
+      trace.note(latenessNanos, pacer.waitNanos(), nowNanos);
+      seal(true, nowNanos);
+      pacer.onSealed(seating.occupants(), nowNanos);
+    }
+  }
+
+  private void seal(boolean paced, long nowNanos) {
+    byte[] bytes =
+        Encoder.encode(new FrameMessage(new Frame(head, contents.entriesOf(head, nowNanos))));
+    effects.add(new Effect.Sealed(head, bytes));
+    historyBytes += bytes.length;
+    contents.onSealed(head++, paced, nowNanos);
+  }
+}

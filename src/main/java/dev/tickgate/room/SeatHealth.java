@@ -1,0 +1,54 @@
+package dev.tickgate.room;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.tickgate.protocol.wire.Message.Status;
+import org.jspecify.annotations.Nullable;
+
+/** What shows whether a connected player keeps up, and if not, why. */
+final class SeatHealth {
+  private static final long MAX_BACKLOG_NANOS = MILLISECONDS.toNanos(500);
+  private static final int MAX_ROUND_TRIP_MS = 250;
+  // A client that sends STATUS does so every second.
+  private static final long STATUS_LIFE_NANOS = SECONDS.toNanos(3);
+
+  private @Nullable Status status;
+  private long statusNanos;
+  private @Nullable Integer marginMs;
+
+  void onStatus(Status message, long nowNanos) {
+    status = message;
+    statusNanos = nowNanos;
+  }
+
+  void onMargin(int ms) {
+    marginMs = ms;
+  }
+
+  @Nullable Status status() {
+    return status;
+  }
+
+  @Nullable Integer marginMs() {
+    return marginMs;
+  }
+
+  boolean hasBacklog(Profile profile) {
+    return status != null && status.backlog() > profile.framesIn(MAX_BACKLOG_NANOS);
+  }
+
+  RoomView.@Nullable Lag lag(Profile profile, long nowNanos) {
+    boolean late = marginMs != null && marginMs < 0;
+    if (status == null) {
+      return late ? RoomView.Lag.UNKNOWN : null;
+    }
+    if (nowNanos - statusNanos > STATUS_LIFE_NANOS) {
+      return RoomView.Lag.LINK;
+    }
+    if (hasBacklog(profile)) {
+      return RoomView.Lag.SIMULATION;
+    }
+    return late || status.roundTripMs() > MAX_ROUND_TRIP_MS ? RoomView.Lag.LINK : null;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tickgate.store;
+
+import static dev.tickgate.store.Format.readRecord;
+import static dev.tickgate.store.Format.writeRecord;
+
+import dev.tickgate.protocol.Pacing;
+import dev.tickgate.protocol.wire.WireReader;
+import dev.tickgate.protocol.wire.WireWriter;
+import dev.tickgate.room.Plan;
+import dev.tickgate.room.Profile;
+import dev.tickgate.room.RoomLimits;
+import dev.tickgate.room.RoomSpec;
+
+/** The stored form of what is fixed about a match. */
+final class SpecCodec {
+  private SpecCodec() {}
+
+  static void write(WireWriter out, RoomSpec spec) {
+    out.str(spec.match()).str(spec.name()).bool(spec.quick()).int64(spec.seed());
+    writeRecord(out, fields -> write(fields, spec.profile()));
+    RoomLimits limits = spec.limits();
+    writeRecord(
+        out,
+        f ->
+            f.uint(limits.maxSpectators())
+                .int64(limits.maxMatchNanos())
+                .int64(limits.maxMatchBytes())
+                .int64(limits.idleTimeoutNanos()));
+    out.str(spec.pool());
+    Format.writeOptional(
+        out, spec.plan(), (f, plan) -> Format.writeSeats(f.bytes(plan.data()), plan.seats()));
+  }
+
+  static RoomSpec read(WireReader in) {
+    return new RoomSpec(
+        in.str("match"),
+        in.str("room"),
+        in.bool("quick"),
+        in.int64("seed"),
+        readRecord(in, SpecCodec::profile),
+        readRecord(
+            in,
+            f ->
+                new RoomLimits(
+                    f.uint("maxSpectators"),
+                    f.int64("maxMatchLength"),
+                    f.int64("maxMatchBytes"),
+                    f.int64("idleTimeout"))),
+        in.str("pool"),
+        Format.readOptional(in, f -> new Plan(f.bytes("data"), Format.readSeats(f))));
+  }
+
+  private static void write(WireWriter out, Profile p) {
+    out.str(p.name()).u8(p.maxPlayers()).u8(p.minPlayers()).bool(p.dropIn());
+    out.uint(p.tickRateMilliHz()).bool(p.pacing() == Pacing.FIXED);
+    out.int64(p.inputTimeoutNanos()).int64(p.stallBudgetNanos());
+    out.int64(p.lateInputWindowNanos()).int64(p.maxInputLeadNanos()).uint(p.maxInputBytes());
+    out.int64(p.fillTimeoutNanos()).int64(p.waitTimeoutNanos()).int64(p.waitingSeatHoldNanos());
+    out.int64(p.startTimeoutNanos()).int64(p.reconnectWindowNanos()).int64(p.endedMatchHoldNanos());
+    out.int64(p.pickTimeoutNanos()).int64(p.resultTimeoutNanos());
+    out.uint(p.maxPauses()).int64(p.maxPauseLengthNanos()).int64(p.spectatorDelayNanos());
+    out.int64(p.snapshotIntervalNanos()).uint(p.maxSnapshotBytes());
+  }
+
+  private static Profile profile(WireReader in) {
+    return new Profile(
+        in.str("profile"),
+        in.u8("maxPlayers"),
+        in.u8("minPlayers"),
+        in.bool("dropIn"),
+        in.uint("tickRate"),
+        in.bool("pacing") ? Pacing.FIXED : Pacing.STRICT,
+        in.int64("inputTimeout"),
+        in.int64("stallBudget"),
+        in.int64("lateInputWindow"),
+        in.int64("maxInputLead"),
+        in.uint("maxInputBytes"),
+        in.int64("fillTimeout"),
+        in.int64("waitTimeout"),
+        in.int64("waitingSeatHold"),
+        in.int64("startTimeout"),
+        in.int64("reconnectWindow"),
+        in.int64("endedMatchHold"),
+        in.int64("pickTimeout"),
+        in.int64("resultTimeout"),
+        in.uint("maxPauses"),
+        in.int64("maxPauseLength"),
+        in.int64("spectatorDelay"),
+        in.int64("snapshotInterval"),
+        in.uint("maxSnapshotBytes"));
+  }
+}

@@ -1,0 +1,5 @@
+/** Posts webhooks. */
+@NullMarked
+package dev.tickgate.webhook;
+
+import org.jspecify.annotations.NullMarked;

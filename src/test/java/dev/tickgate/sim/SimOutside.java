@@ -1,0 +1,74 @@
+package dev.tickgate.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.tickgate.archive.ReplayFolder;
+import dev.tickgate.config.Settings;
+import dev.tickgate.host.Outlets;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** The world outside a simulated server: a webhook endpoint, and a disk that takes time. */
+public final class SimOutside {
+  public record Post(Duration at, String id, JsonObject body, boolean accepted) {
+    public String type() {
+      return body.getString("type");
+    }
+
+    public JsonObject data() {
+      return body.getJsonObject("data");
+    }
+  }
+
+  public enum Endpoint {
+    UP,
+    FAILING,
+    HANGING
+  }
+
+  public final List<Post> posts = new ArrayList<>();
+  public Endpoint endpoint = Endpoint.UP;
+  public Duration diskDelay = ofMillis(1);
+  private final VirtualTime time;
+
+  public SimOutside(VirtualTime time) {
+    this.time = time;
+  }
+
+  public List<Post> delivered() {
+    return posts.stream().filter(Post::accepted).toList();
+  }
+
+  Outlets outletsFor(Settings settings, Executor process) {
+    Executor disk = task -> time.after(diskDelay, () -> process.execute(task));
+    return new Outlets(
+        time::instant,
+        settings.webhooks().url() == null ? null : this::post,
+        settings.replays().directory() == null
+            ? null
+            : new ReplayFolder(settings.replays(), disk, time::instant));
+  }
+
+  private CompletableFuture<?> post(String id, byte[] body) {
+    boolean accepted = endpoint == Endpoint.UP;
+    posts.add(new Post(time.now(), id, new JsonObject(new String(body, UTF_8)), accepted));
+    CompletableFuture<Void> answer = new CompletableFuture<>();
+    time.after(
+        endpoint == Endpoint.HANGING ? ofSeconds(10) : ofMillis(5),
+        () -> {
+          if (accepted) {
+            answer.complete(null);
+          } else {
+            answer.completeExceptionally(new IOException("no luck"));
+          }
+        });
+    return answer;
+  }
+}
