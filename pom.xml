@@ -24,6 +24,7 @@
     <jib.from.image>eclipse-temurin:25-jre</jib.from.image>
     <jib.to.image>tickgate:${project.version}</jib.to.image>
     <fuzz.seconds>60</fuzz.seconds>
+    <fuzz.target>wire.DecoderFuzzer</fuzz.target>
   </properties>
 
   <dependencyManagement>
@@ -392,11 +393,23 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Fuzzes the decoder: mvn test-compile exec:exec@fuzz -Dfuzz.seconds=60 -->
+        <!-- Runs the fuzzer and a benchmark; docs/testing.md has the commands. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>late-join</id>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.tickgate.process.LateJoinBenchmark</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>fuzz</id>
             <configuration>
@@ -408,7 +421,7 @@
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>com.code_intelligence.jazzer.Jazzer</argument>
-                <argument>--target_class=dev.tickgate.protocol.wire.DecoderFuzzer</argument>
+                <argument>--target_class=dev.tickgate.protocol.${fuzz.target}</argument>
                 <argument>--instrumentation_includes=dev.tickgate.**</argument>
                 <argument>-max_total_time=${fuzz.seconds}</argument>
               </arguments>

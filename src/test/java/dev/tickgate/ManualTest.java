@@ -48,7 +48,12 @@ class ManualTest {
 
         static class Done extends RuntimeException {}
 
-        static class Game implements Simulation {
+        static class Game implements Restorable {
+          public byte[] save() { return new byte[1]; }
+          public void restore(byte[] state) {}
+          boolean isOver() { return false; }
+          String winner() { return ""; }
+          void showChat(String player, String text) {}
           Game(long seed, List<Seat> seats) {}
           List<byte[]> takeCommands() { return List.of(new byte[1]); }
           public void step(Frame frame) { commandsSeen += frame.inputs().size(); }

@@ -73,7 +73,7 @@ final class Api {
                   .response()
                   .putHeader("Cache-Control", "no-store")
                   .putHeader("X-Content-Type-Options", "nosniff");
-              guard.check(request.request());
+              guard.check(request.request().headers());
               // Whatever its label, a body is JSON. As a form, which is curl's default, it would be
               // taken apart.
               request.request().headers().remove("Content-Type");

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tickgate.config.Settings;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.MultiMap;
 import java.security.MessageDigest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,10 +23,10 @@ final class Guard {
     this.onLoopback = settings.listen().isLoopback();
   }
 
-  void check(HttpServerRequest request) {
-    String host = requireNonNullElse(request.getHeader("Host"), "");
+  void check(MultiMap headers) {
+    String host = requireNonNullElse(headers.get("Host"), "");
     if (token.length > 0) {
-      Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
+      Matcher bearer = BEARER.matcher(requireNonNullElse(headers.get("Authorization"), ""));
       if (!bearer.matches() || !MessageDigest.isEqual(bearer.group(1).getBytes(UTF_8), token)) {
         throw new Problem(
             401, "the header 'Authorization: Bearer' with admin.token is missing or wrong");
@@ -36,24 +36,24 @@ final class Guard {
           403,
           "the admin API is off: listen.host is open to other machines, and admin.token is not set");
     } else if (!LOOPBACK_HOST.matcher(host).matches()
-        || request.headers().contains("Forwarded")
-        || request.headers().contains("X-Forwarded-For")) {
+        || headers.contains("Forwarded")
+        || headers.contains("X-Forwarded-For")) {
       // A page can have its own name resolve to 127.0.0.1, and would then count as the same origin.
       throw new Problem(
           403, "without admin.token the API answers only to localhost, and not through a proxy");
     }
-    if (isFromAnotherOrigin(request, host)) {
+    if (isFromAnotherOrigin(headers, host)) {
       throw new Problem(403, "pages of other origins may not use the admin API");
     }
   }
 
-  private static boolean isFromAnotherOrigin(HttpServerRequest request, String host) {
+  private static boolean isFromAnotherOrigin(MultiMap headers, String host) {
     // The browser's own word holds also where a proxy has changed Host.
-    String site = request.getHeader("Sec-Fetch-Site");
+    String site = headers.get("Sec-Fetch-Site");
     if (site != null) {
       return !site.equals("same-origin") && !site.equals("none");
     }
-    String origin = request.getHeader("Origin");
+    String origin = headers.get("Origin");
     return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host);
   }
 }

@@ -6,12 +6,16 @@ import dev.tickgate.client.core.ClientCore;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.WebSocketHandshakeException;
+import java.security.cert.CertificateException;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, with a thread that opens it and writes to it, so that the game never waits. */
@@ -38,6 +42,16 @@ abstract class Link {
           failure instanceof ExecutionException && failure.getCause() != null
               ? failure.getCause()
               : failure;
+      Optional<Throwable> distrust =
+          Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
+              .filter(CertificateException.class::isInstance)
+              .findFirst();
+      if (distrust.isPresent()) {
+        toCore.accept(
+            (core, nowNanos) ->
+                core.onDistrusted(link, String.valueOf(distrust.get().getMessage()), nowNanos));
+        return;
+      }
       onClosed(
           cause instanceof WebSocketHandshakeException refused
               ? "the WebSocket upgrade got HTTP "

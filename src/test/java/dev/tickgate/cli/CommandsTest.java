@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -219,5 +220,30 @@ class CommandsTest {
   void textCannotForgeALogLineOrSteerATerminal() {
     assertThat(OneLine.of("安\r\nINFO \u001b[2J\u2028\u202e\u0085"))
         .isEqualTo("安\\u000d\\u000aINFO \\u001b[2J\\u2028\\u202e\\u0085");
+  }
+
+  @Test
+  void replayOfTheFirstFormatStillReadsTheSame() throws IOException {
+    assertThat(run("replay", "export", "testdata/format1.replay").out())
+        .isEqualTo(Files.readString(Path.of("testdata/format1.jsonl")));
+    assertThat(run("replay", "info", "testdata/format1.replay").out())
+        .contains("121 at 29.97 Hz", "cat (slot 2, from frame 32)", "after frame 7", "disputed");
+  }
+
+  @Test
+  void damagedReplayPrintsOnlyWhatIsWrong(@TempDir Path scratch) throws IOException {
+    Path cut =
+        Files.write(
+            scratch.resolve("cut.replay"),
+            Arrays.copyOf(Files.readAllBytes(Path.of("testdata/format1.replay")), 700));
+
+    assertThat(run("replay", "export", cut.toString()))
+        .satisfies(
+            result -> assertThat(result.out()).isEmpty(),
+            result -> assertThat(result.err()).contains("cut.replay: the replay is cut short"));
+    assertThat(run("replay", "info", "pom.xml").err()).contains("not a Tickgate replay");
+    assertThat(run("replay", "info", "nothing").err()).contains("no such file");
+    assertThat(run("replay", "info", "--max-bytes", "10", "testdata/format1.replay").err())
+        .contains("over the limit of 10");
   }
 }

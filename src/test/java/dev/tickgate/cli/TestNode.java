@@ -33,9 +33,13 @@ public final class TestNode implements AutoCloseable {
   }
 
   public String url(String scheme) {
-    return scheme.equals("tcp")
-        ? "tcp://127.0.0.1:" + ports().tcpPort()
-        : "ws://127.0.0.1:" + ports().httpPort() + "/ws";
+    return scheme
+        + "://127.0.0.1:"
+        + (scheme.startsWith("ws") ? ports().httpPort() + "/ws" : ports().tcpPort());
+  }
+
+  public String adminUrl() {
+    return "http://127.0.0.1:" + ports().adminPort();
   }
 
   @Override

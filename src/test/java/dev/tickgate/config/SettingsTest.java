@@ -2,6 +2,7 @@ package dev.tickgate.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tickgate.room.Profile;
@@ -219,5 +220,29 @@ class SettingsTest {
             .toArray(String[]::new);
 
     assertThat(read("", injected)).isEqualTo(read(""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    admin: {token: a, tokenFile: pom.xml}              | admin.tokenFile: cannot be set together
+    admin: {tokenFile: nothing}                        | nothing: no such file
+    admin: {token: two words}                          | admin.token: must be ASCII
+    auth: {ticketSecretFile: docs}                     | is a folder
+    webhooks: {url: 'ftp://hush', secret: hush}        | webhooks.url: is not an http
+    webhooks: {url: 'http://a/hush'}                   | webhooks.secret: must be whsec_
+    webhooks: {url: 'http://a', secret: whsec_hush}    | at least 24 bytes
+    tls: {certificateFile: a}                          | tls.keyFile: must be set too
+    tls: {ports: [tcp]}                                | tls.certificateFile: must be set too
+    listen: {proxyProtocol: [ws]}                      | tcp, http, admin
+    websocket: {allowedOrigins: [game.example]}        | is not an origin
+    """)
+  void edgeAndBackendMistakesAreNamedWithoutTheSecret(String yaml, String cause) {
+    assertThatThrownBy(() -> read(yaml))
+        .hasMessageContaining(cause)
+        .hasMessageNotContaining("hush");
   }
 }

@@ -39,6 +39,7 @@ public final class SimPlayer implements Network {
   public final Map<Integer, Pipe> pipes = new LinkedHashMap<>();
   public LongSupplier delayNanos = () -> 0;
   public Consumer<Frame> onFrame = frame -> {};
+  public Consumer<CoreEvent> onEvent = event -> {};
   public boolean polling = true;
   public boolean offline;
 
@@ -102,6 +103,7 @@ public final class SimPlayer implements Network {
   public List<Frame> poll() {
     for (CoreEvent event = core.nextEvent(); event != null; event = core.nextEvent()) {
       events.add(event);
+      onEvent.accept(event);
     }
     List<Frame> due = core.poll(time.nowNanos());
     act((core, nowNanos) -> {});

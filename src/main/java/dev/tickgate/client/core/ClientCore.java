@@ -86,6 +86,17 @@ public final class ClientCore implements Core {
     uplink.onClosed(link, cause, nowNanos);
   }
 
+  /** As {@link #onClosed}, for a certificate that did not pass. */
+  public void onDistrusted(int link, String cause, long nowNanos) {
+    String text = "the certificate of " + options.url() + " is not trusted: " + cause;
+    // Trying again cannot help a first join. In a match it can be a hotel's portal, which passes.
+    if (welcome == null && !finished) {
+      onFailure(new Failure(null, text));
+    } else {
+      onClosed(link, text, nowNanos);
+    }
+  }
+
   public void advance(long nowNanos) {
     if (nowNanos >= leaveByNanos) {
       finish();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Playback implements Core {
   private final byte[] file;
   private final ReplayHeader header;
-  private final EventQueue events = new EventQueue();
+  private EventQueue events = new EventQueue();
   private ReplayReader reader;
   private double speed = 1;
   private double alpha = 1;
@@ -35,8 +35,7 @@ public final class Playback implements Core {
     this.file = file;
     this.header = ReplayReader.verify(new ByteArrayInputStream(file), maxBytes);
     this.reader = open(file);
-    events.announce(MatchState.PLAYING);
-    events.skipLobby();
+    rewound();
   }
 
   public void setSpeed(double factor) {
@@ -49,7 +48,7 @@ public final class Playback implements Core {
     if (soughtFrame < next) {
       reader = open(file);
       next = 0;
-      events.announce(MatchState.PLAYING);
+      rewound();
     }
   }
 
@@ -150,6 +149,15 @@ public final class Playback implements Core {
   @Override
   public void leave(long nowNanos) {
     events.close();
+  }
+
+  /** The game has asked for this itself, and so needs no poll to know it. */
+  private void rewound() {
+    if (events.state() != MatchState.CLOSED) {
+      events = new EventQueue();
+      events.announce(MatchState.PLAYING);
+      events.skipLobby();
+    }
   }
 
   private Frame take() {
