@@ -23,6 +23,9 @@ public interface Loop extends Executor {
    */
   void send(String address, Batch<?> batch);
 
+  /** Says how many reads from sockets this turn has had, by which a loop knows that it is busy. */
+  default void onReads(int count) {}
+
   /** Goes on, on this loop, once a result is there. */
   default <T> void when(
       CompletableFuture<T> result, Consumer<T> onValue, Consumer<Throwable> onFailure) {

@@ -3,12 +3,16 @@ package dev.tickgate.bus;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.ScheduledFuture;
+import io.netty.util.concurrent.SingleThreadEventExecutor;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.MessageCodec;
+import io.vertx.core.internal.ContextInternal;
 import org.jspecify.annotations.Nullable;
 
 /** A Vert.x event loop and the event bus. */
@@ -18,12 +22,16 @@ public final class VertxLoop implements Loop {
   private static final DeliveryOptions LOCAL =
       new DeliveryOptions().setLocalOnly(true).setCodecName(CODEC);
 
-  private final Context context;
+  private final ContextInternal context;
+  private final EventLoop thread;
+  private final Naps naps;
   private final String address;
   private @Nullable Links<?> links;
 
   public VertxLoop(Context context, String address) {
-    this.context = context;
+    this.context = (ContextInternal) context;
+    this.thread = this.context.nettyEventLoop();
+    this.naps = new Naps((SingleThreadEventExecutor) thread);
     this.address = address;
   }
 
@@ -74,15 +82,20 @@ public final class VertxLoop implements Loop {
 
   @Override
   public void execute(Runnable task) {
-    context.runOnContext(unused -> task.run());
+    thread.execute(() -> context.dispatch(task));
   }
 
   @Override
   public Runnable schedule(long delayNanos, Runnable task) {
-    // setTimer and setPeriodic take whole milliseconds, which would turn 30 Hz into 30.3.
-    io.vertx.core.Timer timer = context.owner().timer(Math.max(1, delayNanos), NANOSECONDS);
-    timer.onSuccess(unused -> task.run());
-    return timer::cancel;
+    // Vert.x's setTimer and setPeriodic take whole milliseconds, which would turn 30 Hz into 30.3.
+    ScheduledFuture<?> timer =
+        thread.schedule(() -> context.dispatch(task), delayNanos, NANOSECONDS);
+    return () -> timer.cancel(false);
+  }
+
+  @Override
+  public void onReads(int count) {
+    naps.onReads(count);
   }
 
   @Override

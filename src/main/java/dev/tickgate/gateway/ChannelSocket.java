@@ -2,29 +2,40 @@ package dev.tickgate.gateway;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.SocketAddress;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What both transports do through Netty, as Vert.x has no half close and no close without a flush.
+ * What both transports do through Netty. Vert.x has no half close and no close without a flush, and
+ * its queues cost a tenth of the CPU.
  */
 abstract class ChannelSocket implements Socket {
   // A large write is cut up, so that a slow reader's progress through it shows.
   private static final int PIECE_BYTES = 32 << 10;
 
+  private static final int MAX_HEADER_BYTES = 4;
+
   final ChannelHandlerContext channel;
+  private final ChannelHandlerContext outlet;
 
   private final String address;
 
-  ChannelSocket(ChannelHandlerContext channel, @Nullable SocketAddress remote) {
+  /**
+   * {@code channel} is where Vert.x sits in the pipeline, and {@code outlet} where bytes may be
+   * written.
+   */
+  ChannelSocket(
+      ChannelHandlerContext channel, ChannelHandlerContext outlet, @Nullable SocketAddress remote) {
+    this.outlet = outlet;
     this.channel = channel;
     this.address = remote == null ? "" : requireNonNullElse(remote.hostAddress(), "");
   }
@@ -34,15 +45,27 @@ abstract class ChannelSocket implements Socket {
     return address;
   }
 
-  abstract Future<Void> writePiece(Buffer piece, boolean first, boolean last);
+  /** Writes what goes ahead of a piece of that size, in at most {@link #MAX_HEADER_BYTES}. */
+  abstract void writeHeader(ByteBuf out, int size, boolean first, boolean last);
 
   @Override
   public final void write(byte[] messages, IntConsumer onTaken) {
     for (int from = 0; from < messages.length; from += PIECE_BYTES) {
       int size = Math.min(PIECE_BYTES, messages.length - from);
-      Buffer piece = Buffer.buffer(size).appendBytes(messages, from, size);
-      writePiece(piece, from == 0, from + size == messages.length)
-          .onSuccess(done -> onTaken.accept(size));
+      ByteBuf piece = outlet.alloc().directBuffer(MAX_HEADER_BYTES + size);
+      writeHeader(piece, size, from == 0, from + size == messages.length);
+      ChannelFuture written = outlet.writeAndFlush(piece.writeBytes(messages, from, size));
+      if (written.isSuccess()) {
+        onTaken.accept(size);
+      } else {
+        closeOnFailure(
+            written.addListener(
+                done -> {
+                  if (done.isSuccess()) {
+                    onTaken.accept(size);
+                  }
+                }));
+      }
     }
   }
 
@@ -58,6 +81,19 @@ abstract class ChannelSocket implements Socket {
       shutdownOutput();
     } else {
       closeOnFailure(tls.closeOutbound().addListener(notified -> shutdownOutput()));
+    }
+  }
+
+  /** Puts a handler ahead of Vert.x. */
+  final void intercept(ChannelInboundHandlerAdapter handler) {
+    channel.pipeline().addBefore(channel.name(), null, handler);
+  }
+
+  static byte[] bytesOf(ByteBuf buffer) {
+    try {
+      return ByteBufUtil.getBytes(buffer);
+    } finally {
+      buffer.release();
     }
   }
 

@@ -92,7 +92,8 @@ public final class Connection {
   }
 
   public void onBytes(byte[] bytes) {
-    liveness.onHeard(gateway.loop.nowNanos());
+    gateway.onRead();
+    liveness.onHeard(gateway.turnNanos());
     if (!isListening()) {
       discard(bytes.length);
       return;
@@ -320,7 +321,7 @@ public final class Connection {
     if (!isListening()) {
       return;
     }
-    Refusal excess = rateLimit.charge(message, size);
+    Refusal excess = rateLimit.charge(message, size, gateway.turnNanos());
     if (excess != null) {
       refuseNow(excess);
     } else if (state != State.GREETING && message instanceof Ping ping) {

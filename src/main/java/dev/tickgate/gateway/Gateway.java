@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /** The connections of one event loop, and their mail to and from the hosts. */
 public final class Gateway implements Mailbox<ToGateway> {
-  private static final long MAX_TIMER_STEP_NANOS = MILLISECONDS.toNanos(100);
+  private static final long MAX_TIMER_STEP_NANOS = MILLISECONDS.toNanos(250);
 
   /** While a match moves, its old host and its new one can both have readers here. */
   private record FeedKey(String host, String match, boolean delayed) {}
@@ -46,6 +46,8 @@ public final class Gateway implements Mailbox<ToGateway> {
   private final Alarm timers;
   private final long timerStepNanos;
   private long lastId;
+  private int reads;
+  private long turnNanos;
   private long bufferedSinceCheck;
   private boolean flushDue;
   private boolean draining;
@@ -109,6 +111,18 @@ public final class Gateway implements Mailbox<ToGateway> {
   void post(String host, ToHost message) {
     mail.add(host, message);
     flushSoon();
+  }
+
+  void onRead() {
+    if (reads++ == 0) {
+      turnNanos = loop.nowNanos();
+      flushSoon();
+    }
+  }
+
+  /** Returns the time of the latest turn that read anything. */
+  long turnNanos() {
+    return turnNanos;
   }
 
   void onBuffered(int bytes) {
@@ -192,6 +206,10 @@ public final class Gateway implements Mailbox<ToGateway> {
     } finally {
       flushDue = false;
       mail.sendAll(loop);
+      if (reads > 0) {
+        loop.onReads(reads);
+        reads = 0;
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.tickgate.gateway;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Message;
@@ -17,16 +19,18 @@ final class RateLimit {
   // Type, number, count and sixteen lengths.
   private static final int INPUT_OVERHEAD_BYTES = 64;
 
-  private final Buckets buckets;
   private final Settings.Limits limits;
   private final Bucket messages;
   private final Bucket bytes;
-  private @Nullable Bucket inputs;
+  // A bucket in three numbers: the library's is four objects, each a cache miss on every input.
+  private long inputCostNanos;
+  private long inputBurstNanos;
+  private long inputsPaidUntilNanos;
   private int maxInputMessageBytes;
   private boolean partAskedFor;
 
   RateLimit(Buckets buckets, Settings.Limits limits) {
-    this.buckets = buckets;
+
     this.limits = limits;
     this.messages =
         buckets.create(
@@ -42,8 +46,9 @@ final class RateLimit {
    */
   void allowInputs(Welcome welcome) {
     int twicePerTick = 2 * welcome.tickRateMilliHz() / 1000;
-    inputs =
-        buckets.create(welcome.lateWindow() + welcome.maxInputLead() + twicePerTick, twicePerTick);
+    inputCostNanos = SECONDS.toNanos(1) / twicePerTick;
+    inputBurstNanos =
+        inputCostNanos * (welcome.lateWindow() + welcome.maxInputLead() + twicePerTick);
     maxInputMessageBytes = welcome.maxInputBytes() + INPUT_OVERHEAD_BYTES;
   }
 
@@ -53,12 +58,13 @@ final class RateLimit {
   }
 
   /** Returns the refusal if this message is one too many. */
-  @Nullable Refusal charge(Message message, int size) {
-    if (message instanceof Input
-        && inputs != null
-        && size <= maxInputMessageBytes
-        && inputs.tryConsume(1)) {
-      return null;
+  @Nullable Refusal charge(Message message, int size, long nowNanos) {
+    if (message instanceof Input && size <= maxInputMessageBytes) {
+      long paidUntilNanos = Math.max(inputsPaidUntilNanos, nowNanos) + inputCostNanos;
+      if (paidUntilNanos - nowNanos <= inputBurstNanos) {
+        inputsPaidUntilNanos = paidUntilNanos;
+        return null;
+      }
     }
     if (message instanceof SnapshotPart && partAskedFor) {
       partAskedFor = false;

@@ -1,29 +1,27 @@
 package dev.tickgate.gateway;
 
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
 
 /** A client on plain TCP. */
 final class TcpSocket extends ChannelSocket {
-  private final NetSocket socket;
-
-  private TcpSocket(NetSocket socket) {
-    super(((NetSocketInternal) socket).channelHandlerContext(), socket.remoteAddress());
-    this.socket = socket;
+  private TcpSocket(ChannelHandlerContext channel, NetSocket socket) {
+    super(channel, channel, socket.remoteAddress());
   }
 
   static void serve(NetSocket socket, Gateway gateway) {
     Door door = gateway.services.door();
-    TcpSocket tcp = new TcpSocket(socket);
+    TcpSocket tcp = new TcpSocket(((NetSocketInternal) socket).channelHandlerContext(), socket);
     socket.exceptionHandler(failure -> tcp.close());
     if (!door.acceptSocket()) {
       tcp.close();
       return;
     }
     Connection connection = gateway.open(tcp, Transport.TCP);
-    socket.handler(bytes -> connection.onBytes(bytes.getBytes()));
+    tcp.intercept(new Inlet(connection));
     socket.closeHandler(
         closed -> {
           door.onSocketClosed();
@@ -32,7 +30,25 @@ final class TcpSocket extends ChannelSocket {
   }
 
   @Override
-  Future<Void> writePiece(Buffer piece, boolean first, boolean last) {
-    return socket.write(piece);
+  void writeHeader(ByteBuf out, int size, boolean first, boolean last) {
+    // Messages carry their own lengths.
+  }
+
+  private static final class Inlet extends ChannelInboundHandlerAdapter {
+    private final Connection connection;
+
+    Inlet(Connection connection) {
+      this.connection = connection;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext next, Object bytes) {
+      connection.onBytes(bytesOf((ByteBuf) bytes));
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext next) {
+      // Vert.x has seen no read.
+    }
   }
 }

@@ -4,15 +4,17 @@ import dev.tickgate.bus.Loop;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Wire;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameEncoder;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.http.WebSocketFrame;
 import io.vertx.core.internal.http.WebSocketInternal;
@@ -20,33 +22,35 @@ import io.vertx.core.internal.http.WebSocketInternal;
 /** A client on WebSocket. Fragments are passed on as they come, never gathered. */
 final class WebSocketSocket extends ChannelSocket {
 
-  private final ServerWebSocket socket;
+  private static final int FINAL_BIT = 0x80;
+  private static final int BINARY_OPCODE = 2;
+  private static final int TWO_BYTE_LENGTH = 126;
+
   private int messageBytes;
   private boolean finished;
 
-  private WebSocketSocket(ServerWebSocket socket) {
-    super(((WebSocketInternal) socket).channelHandlerContext(), socket.remoteAddress());
-    this.socket = socket;
+  private WebSocketSocket(ChannelHandlerContext channel, ServerWebSocket socket) {
+    super(channel, channel.pipeline().context(WebSocketFrameEncoder.class), socket.remoteAddress());
   }
 
   static void serve(ServerWebSocket socket, Gateway gateway) {
-    WebSocketSocket webSocket = new WebSocketSocket(socket);
+    WebSocketSocket webSocket =
+        new WebSocketSocket(((WebSocketInternal) socket).channelHandlerContext(), socket);
     Connection connection = gateway.open(webSocket, Transport.WEBSOCKET);
     socket.frameHandler(frame -> webSocket.onFrame(frame, connection));
     socket.exceptionHandler(failure -> webSocket.close());
-    webSocket
-        .channel
-        .pipeline()
-        .addBefore(webSocket.channel.name(), null, webSocket.new Guard(connection, gateway.loop));
+    webSocket.intercept(webSocket.new Guard(connection, gateway.loop));
     socket.closeHandler(closed -> connection.onClosed());
   }
 
   @Override
-  Future<Void> writePiece(Buffer piece, boolean first, boolean last) {
-    return socket.writeFrame(
-        first
-            ? WebSocketFrame.binaryFrame(piece, last)
-            : WebSocketFrame.continuationFrame(piece, last));
+  void writeHeader(ByteBuf out, int size, boolean first, boolean last) {
+    out.writeByte((last ? FINAL_BIT : 0) | (first ? BINARY_OPCODE : 0));
+    if (size < TWO_BYTE_LENGTH) {
+      out.writeByte(size);
+    } else {
+      out.writeByte(TWO_BYTE_LENGTH).writeShort(size);
+    }
   }
 
   @Override
@@ -106,19 +110,37 @@ final class WebSocketSocket extends ChannelSocket {
         "a WebSocket message may have at most " + Wire.MAX_CLIENT_WEBSOCKET_BYTES + " bytes");
   }
 
-  /** Sits ahead of Vert.x, where its own handling would get in the way. */
+  /** Sits ahead of Vert.x, where its own handling would get in the way or cost time. */
   private final class Guard extends ChannelInboundHandlerAdapter {
     private final Connection connection;
     private final Loop loop;
+    private boolean passedOn;
 
     Guard(Connection connection, Loop loop) {
       this.connection = connection;
       this.loop = loop;
     }
 
-    /** Vert.x answers every ping, and would queue the answers for a client that does not read. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext next) {
+      if (passedOn) {
+        passedOn = false;
+        next.fireChannelReadComplete();
+      }
+    }
+
     @Override
     public void channelRead(ChannelHandlerContext next, Object message) {
+      if (message instanceof BinaryWebSocketFrame frame) {
+        onData(bytesOf(frame.content()), frame.isFinalFragment(), connection);
+        return;
+      }
+      if (message instanceof ContinuationWebSocketFrame frame) {
+        onData(bytesOf(frame.content()), frame.isFinalFragment(), connection);
+        return;
+      }
+      passedOn = true;
+      // Vert.x answers every ping, and would queue the answers for a client that does not read.
       if (message instanceof PingWebSocketFrame ping
           && (finished || !next.channel().isWritable())) {
         // As a pong it is only counted.

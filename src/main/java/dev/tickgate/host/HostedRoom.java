@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.tickgate.bus.ToGateway;
 import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.wire.Audience;
+import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Nanos;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.ConnectionId;
@@ -95,8 +96,17 @@ final class HostedRoom {
     try {
       step.accept(room);
     } catch (RuntimeException bug) {
-      LOG.error("Match {} hit a server fault", match(), bug);
-      room.end(EndReason.SERVER_FAULT, nowNanos);
+      onBug(bug, nowNanos);
+    }
+  }
+
+  /** See {@link Room#takeIfRoutine}. */
+  boolean takeIfRoutine(ConnectionId connection, Input input, long nowNanos) {
+    try {
+      return room.takeIfRoutine(connection, input, nowNanos);
+    } catch (RuntimeException bug) {
+      onBug(bug, nowNanos);
+      return false;
     }
   }
 
@@ -145,6 +155,11 @@ final class HostedRoom {
     listeners.all().forEach(this::detach);
     metrics.countRooms(countedPhase, -1);
     account.close();
+  }
+
+  private void onBug(RuntimeException bug, long nowNanos) {
+    LOG.error("Match {} hit a server fault", match(), bug);
+    room.end(EndReason.SERVER_FAULT, nowNanos);
   }
 
   private void carryOut(Effect effect) {

@@ -13,6 +13,7 @@ import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Hello;
+import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.ConnectionId;
@@ -133,7 +134,8 @@ final class Term {
 
   private void onSaid(ConnectionId connection, Message message, long nowNanos) {
     HostedRoom hosted = rooms.serving(connection);
-    if (hosted != null) {
+    if (hosted != null
+        && !(message instanceof Input input && hosted.takeIfRoutine(connection, input, nowNanos))) {
       rooms.apply(hosted, room -> room.receive(connection, message, nowNanos), nowNanos);
     }
   }

@@ -124,6 +124,10 @@ final class Occupant {
     return loaded;
   }
 
+  boolean isPlaying() {
+    return loaded && awaited;
+  }
+
   /** Returns whether frame 0 should wait for this seat. */
   boolean isLoading() {
     return (isConnected() || expected) && !loaded;

@@ -155,6 +155,18 @@ public final class Room {
     seating.extendHolds(holdEndNanos(nowNanos));
   }
 
+  /**
+   * Takes an input if it changes nothing before the next deadline, as most do, so that the caller
+   * need not advance the room. Otherwise it returns false, and the input is for {@link #receive}.
+   */
+  public boolean takeIfRoutine(ConnectionId connection, Input input, long nowNanos) {
+    Occupant occupant = seating.on(connection);
+    return occupant != null
+        && play != null
+        && play.sealer.isRoutine(occupant, input)
+        && play.input(occupant, input, nowNanos) == null;
+  }
+
   /** Takes a message from a connection that has been admitted. */
   public void receive(ConnectionId connection, Message message, long nowNanos) {
     Occupant occupant = seating.on(connection);

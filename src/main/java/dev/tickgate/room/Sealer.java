@@ -4,6 +4,7 @@ import static dev.tickgate.protocol.wire.Nanos.NEVER;
 
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
+import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Input;
@@ -32,6 +33,7 @@ final class Sealer {
   private final List<Effect> effects;
   private final Contents contents;
   private final long startByNanos;
+  private final boolean isFixed;
   private @Nullable Pacer pacer;
   private @Nullable MarginMeter margins;
   private long attendedSinceNanos;
@@ -47,6 +49,7 @@ final class Sealer {
     this.head = progress.head();
     this.historyBytes = progress.historyBytes();
     this.startByNanos = nowNanos + spec.profile().startTimeoutNanos();
+    this.isFixed = spec.profile().pacing() == Pacing.FIXED;
     this.trace = new TickTrace(nowNanos);
   }
 
@@ -69,6 +72,17 @@ final class Sealer {
     if (margins != null) {
       margins.forget(slot);
     }
+  }
+
+  /**
+   * Returns whether an input can neither release a frame, nor change a seat, nor bring a deadline
+   * forward.
+   */
+  boolean isRoutine(Occupant occupant, Input input) {
+    return margins != null
+        && margins.deadlineNanos() != NEVER
+        && occupant.isPlaying()
+        && (isFixed || input.seq() < head || occupant.inputs.covers(head));
   }
 
   void onInput(Occupant occupant, Input input, long nowNanos) {
