@@ -23,6 +23,7 @@
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <jib.from.image>eclipse-temurin:25-jre</jib.from.image>
     <jib.to.image>tickgate:${project.version}</jib.to.image>
+    <jmh.version>1.37</jmh.version>
     <fuzz.seconds>60</fuzz.seconds>
     <fuzz.target>wire.DecoderFuzzer</fuzz.target>
   </properties>
@@ -134,6 +135,12 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -393,11 +400,19 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Runs the fuzzer and a benchmark; docs/testing.md has the commands. -->
+        <!-- Runs the fuzzer and the benchmarks; docs/testing.md and docs/performance.md have the commands. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>jmh</id>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-classpath %classpath org.openjdk.jmh.Main -bm avgt -tu ns -f 2 -wi 3 -w 1s -i 5 -r 1s</commandlineArgs>
+            </configuration>
+          </execution>
           <execution>
             <id>late-join</id>
             <configuration>
@@ -502,6 +517,27 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  <profile>
+      <!-- Apart from the rest, as the code that JMH generates would not pass the linter. -->
+      <id>jmh</id>
+      <build>
+        <directory>target/jmh</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
           </plugin>
         </plugins>
       </build>
