@@ -1,5 +1,9 @@
 package dev.tickgate.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tickgate.client.core.ClientCore;
+import dev.tickgate.client.core.Core;
 import dev.tickgate.client.core.CoreEvent;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -8,53 +12,72 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The game's side of snapshots and of seeking. It runs game code, and so only on the game's thread.
+ * The game's side of snapshots and of seeking. It runs game code, and so never under the driver's
+ * lock.
  */
 final class GameState {
   private static final Logger LOG = Logger.getLogger(Match.class.getName());
 
-  private final Restorable game;
-  private final byte @Nullable [] beforeFirstFrame;
+  private final Driver driver;
+  private volatile @Nullable Restorable game;
+  private volatile byte @Nullable [] beforeFirstFrame;
 
-  GameState(Restorable game, boolean isNew) {
-    this.game = game;
-    this.beforeFirstFrame = isNew ? game.save() : null;
+  GameState(Driver driver) {
+    this.driver = driver;
   }
 
   static byte[] bytesOf(long hash) {
     return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
   }
 
-  byte[] hash() {
-    return bytesOf(game.stateHash());
+  void attach(Restorable newGame) {
+    boolean hasHadNoFrame =
+        driver.readLive(ClientCore::awaitsSnapshot, false) || driver.read(Core::nextFrame) == 0;
+    beforeFirstFrame = hasHadNoFrame ? newGame.save().clone() : null;
+    game = newGame;
   }
 
-  byte[] save() {
-    return game.save().clone();
-  }
-
-  /** Returns whether the game now has that state. If not, it is as new. */
-  boolean take(CoreEvent.SnapshotArrived snapshot) {
-    String fault;
-    try {
-      game.restore(snapshot.state());
-      if (Arrays.equals(hash(), snapshot.info().hash())) {
-        return true;
-      }
-      fault = "its hash is not the one that the players agreed on";
-    } catch (RuntimeException e) {
-      fault = e.toString();
+  void give(CoreEvent.SnapshotDue due) {
+    Restorable attached = game;
+    if (attached != null) {
+      byte[] hash = bytesOf(attached.stateHash());
+      byte[] saved = due.withState() ? attached.save().clone() : null;
+      driver.run((core, nowNanos) -> core.giveSnapshot(due.seq(), hash, saved, nowNanos));
     }
-    LOG.log(Level.WARNING, "Running every frame, as the snapshot is of no use: {0}", fault);
-    rewind();
-    return false;
+  }
+
+  /** Afterwards the game has that state, or else is as new. */
+  void take(CoreEvent.SnapshotArrived snapshot) {
+    Restorable attached = game;
+    String fault =
+        attached == null ? "the game has not called useSnapshots" : tryRestore(attached, snapshot);
+    driver.run((core, nowNanos) -> core.onRestored(fault == null, nowNanos));
+    if (fault != null) {
+      LOG.log(Level.WARNING, "Running every frame instead of the snapshot: {0}", fault);
+      if (attached != null) {
+        rewind();
+      }
+    }
   }
 
   void rewind() {
-    if (beforeFirstFrame == null) {
+    byte[] initial = beforeFirstFrame;
+    if (initial == null) {
       throw new IllegalStateException(
           "going back needs a call of useSnapshots before the first frame");
     }
-    game.restore(beforeFirstFrame.clone());
+    requireNonNull(game).restore(initial.clone());
+  }
+
+  /** Returns what went wrong, or null. */
+  private static @Nullable String tryRestore(Restorable game, CoreEvent.SnapshotArrived snapshot) {
+    try {
+      game.restore(snapshot.state());
+      return Arrays.equals(bytesOf(game.stateHash()), snapshot.info().hash())
+          ? null
+          : "its hash is not the one that the players agreed on";
+    } catch (RuntimeException e) {
+      return e.toString();
+    }
   }
 }

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One client's view of a match, live or replayed. A live one keeps the connection alive and gets it
@@ -36,12 +35,13 @@ public final class Match implements AutoCloseable {
   private final Driver driver;
   private final byte[] key;
   private final Listeners listeners = new Listeners();
-  private volatile @Nullable GameState gameState;
+  private final GameState gameState;
   private volatile boolean paused;
 
   Match(Driver driver, byte[] key) {
     this.driver = driver;
     this.key = key;
+    this.gameState = new GameState(driver);
   }
 
   /** Says that the game has loaded. The first frame waits until every player has. */
@@ -146,8 +146,7 @@ public final class Match implements AutoCloseable {
    * before the first frame. A live match also needs {@link JoinOptions#snapshots()}.
    */
   public void useSnapshots(Restorable game) {
-    boolean isNew = driver.readLive(ClientCore::awaitsSnapshot, false) || nextFrame() == 0;
-    gameState = new GameState(game, isNew);
+    gameState.attach(game);
   }
 
   /**
@@ -159,12 +158,7 @@ public final class Match implements AutoCloseable {
       throw new IllegalArgumentException("there is no frame " + frame);
     }
     if (!driver.isLive() && frame < nextFrame()) {
-      GameState state = gameState;
-      if (state == null) {
-        throw new IllegalStateException(
-            "going back needs a call of useSnapshots before the first frame");
-      }
-      state.rewind();
+      gameState.rewind();
     }
     driver.steer(playback -> playback.seek(frame));
     paused = false;
@@ -279,7 +273,7 @@ public final class Match implements AutoCloseable {
 
   /** Returns why the match ended, once the server has said so. */
   public Optional<EndReason> endReason() {
-    return driver.read(Core::end).map(end -> EndReason.of(end.reason()));
+    return driver.read(Core::endReason);
   }
 
   /** Returns what the players' reports came to, once the match has ended as finished. */
@@ -364,7 +358,7 @@ public final class Match implements AutoCloseable {
 
   void awaitStart() throws TickgateException, InterruptedException {
     driver.await(core -> core.hasStarted() || core.isFinished());
-    if (!driver.readLive(ClientCore::hasStarted, true)) {
+    if (!driver.read(Core::hasStarted)) {
       throw failure()
           .orElseGet(
               () ->
@@ -398,30 +392,12 @@ public final class Match implements AutoCloseable {
     CoreEvent event;
     while ((event = driver.read(Core::nextEvent)) != null) {
       if (event instanceof CoreEvent.SnapshotDue due) {
-        giveSnapshot(due);
+        gameState.give(due);
       } else if (event instanceof CoreEvent.SnapshotArrived snapshot) {
-        takeSnapshot(snapshot);
+        gameState.take(snapshot);
       } else {
         listeners.tell(event, this);
       }
     }
-  }
-
-  private void giveSnapshot(CoreEvent.SnapshotDue due) {
-    GameState state = gameState;
-    if (state != null) {
-      byte[] hash = state.hash();
-      byte[] saved = due.withState() ? state.save() : null;
-      driver.run((core, nowNanos) -> core.giveSnapshot(due.seq(), hash, saved, nowNanos));
-    }
-  }
-
-  private void takeSnapshot(CoreEvent.SnapshotArrived snapshot) {
-    GameState state = gameState;
-    if (state == null) {
-      LOG.warning("Running every frame, as the game has not called useSnapshots");
-    }
-    boolean taken = state != null && state.take(snapshot);
-    driver.run((core, nowNanos) -> core.onRestored(taken, nowNanos));
   }
 }

@@ -38,11 +38,6 @@ public final class Connection {
   private static final long MOVE_PATIENCE_NANOS = SECONDS.toNanos(1);
   private static final Refusal ROOM_MOVED =
       Refusal.of(ErrorCode.UNAVAILABLE, "the room's node is gone or out of reach; resume");
-  // What a closing client may send between two timer checks before it is no longer read.
-  private static final int MAX_DISCARDED_BYTES = 512 << 10;
-
-  // Many tiny reads cost more than their bytes.
-  private static final int READ_COST_BYTES = 256;
 
   private enum State {
     GREETING,
@@ -62,13 +57,14 @@ public final class Connection {
   private final Outbox outbox;
   private final RateLimit rateLimit;
   private final Liveness liveness;
+  private final Discarder discarder;
   private MessageSplitter splitter = new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES);
   private State state = State.GREETING;
   private @Nullable Transport counted;
   private @Nullable JoinAttempt attempt;
   private @Nullable Reader reader;
   private long deadlineNanos;
-  private int discardedBytes;
+
   private boolean awaitsTurn;
   private boolean advisedToMove;
 
@@ -76,6 +72,7 @@ public final class Connection {
     this.id = id;
     this.gateway = gateway;
     this.socket = socket;
+    this.discarder = new Discarder(socket);
     this.limits = gateway.services.limits();
     this.outbox = new Outbox(socket, gateway.loop, this::askForTurn);
     this.liveness = new Liveness(limits.idleTimeoutNanos(), outbox);
@@ -95,7 +92,7 @@ public final class Connection {
     gateway.onRead();
     liveness.onHeard(gateway.turnNanos());
     if (!isListening()) {
-      discard(bytes.length);
+      discarder.discard(bytes.length);
       return;
     }
     splitter.append(bytes);
@@ -147,7 +144,7 @@ public final class Connection {
     if (excess != null) {
       refuseNow(excess);
     } else if (!isListening()) {
-      discard(size);
+      discarder.discard(size);
     }
   }
 
@@ -283,10 +280,7 @@ public final class Connection {
   }
 
   void checkTimers(long nowNanos) {
-    if (discardedBytes > MAX_DISCARDED_BYTES) {
-      socket.setReading(true);
-    }
-    discardedBytes = 0;
+    discarder.beginRound();
     switch (state) {
       case GREETING -> {
         if (nowNanos >= deadlineNanos) {
@@ -353,13 +347,6 @@ public final class Connection {
       // up.
       state = message instanceof Leave ? State.LEAVING : state;
       gateway.post(reader.feed.host, new ToHost.Said(id, message));
-    }
-  }
-
-  private void discard(int size) {
-    discardedBytes += size + READ_COST_BYTES;
-    if (discardedBytes > MAX_DISCARDED_BYTES) {
-      socket.setReading(false);
     }
   }
 

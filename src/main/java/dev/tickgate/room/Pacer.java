@@ -29,6 +29,10 @@ final class Pacer {
     return clock.dueNanos(frame);
   }
 
+  long waitedNanos(long nowNanos) {
+    return nowNanos - dueAndOpenNanos;
+  }
+
   /** Looks at who has sent what. Call it after inputs or seats have changed. */
   void observe(List<Occupant> occupants, long nowNanos) {
     if (waitLimitNanos == 0) {

@@ -4,25 +4,16 @@ import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.protocol.EndReason;
-import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
-import dev.tickgate.protocol.wire.Message.Leave;
-import dev.tickgate.protocol.wire.Message.Pause;
-import dev.tickgate.protocol.wire.Message.Pick;
-import dev.tickgate.protocol.wire.Message.Refusal;
-import dev.tickgate.protocol.wire.Message.Report;
 import dev.tickgate.protocol.wire.Message.Roster;
-import dev.tickgate.protocol.wire.Message.Say;
 import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
-import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Ticket;
-import dev.tickgate.protocol.wire.Wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -168,29 +159,9 @@ public final class Room {
   }
 
   /** Takes a message from a connection that has been admitted. */
+  /** Takes a message from a connection that has been admitted. */
   public void receive(ConnectionId connection, Message message, long nowNanos) {
-    Occupant occupant = seating.on(connection);
-    if (message instanceof Input input) {
-      onInput(connection, occupant, input, nowNanos);
-    } else if (message instanceof Leave) {
-      onLeave(connection, occupant, nowNanos);
-    } else if (message instanceof Say say) {
-      talk.say(connection, say, phase(), nowNanos);
-    } else if (occupant == null) {
-      if (parts.spectators().contains(connection)) {
-        declineRequest(connection, message, "a spectator cannot send ");
-      }
-    } else if (message instanceof Status status) {
-      occupant.health().onStatus(status, nowNanos);
-    } else if (message instanceof Pick pick) {
-      if (talk.pick(connection, occupant, pick, phase(), nowNanos)) {
-        onSeatsChanged(nowNanos);
-      }
-    } else if (play == null) {
-      declineRequest(connection, message, "the match has not started, so it is too early for ");
-    } else {
-      play.receive(connection, occupant, message, nowNanos);
-    }
+    new Inbox(this, parts, talk).receive(connection, message, nowNanos);
   }
 
   public void disconnect(ConnectionId connection, long nowNanos) {
@@ -323,43 +294,6 @@ public final class Room {
     }
   }
 
-  private void onInput(
-      ConnectionId connection, @Nullable Occupant occupant, Input input, long nowNanos) {
-    Refusal refusal = null;
-    if (occupant != null) {
-      refusal =
-          play == null
-              ? Refusal.of(ErrorCode.BAD_REQUEST, "INPUT came before START")
-              : play.input(occupant, input, nowNanos);
-    } else if (parts.spectators().contains(connection)) {
-      refusal = Refusal.of(ErrorCode.BAD_REQUEST, "a spectator cannot send INPUT");
-    }
-    if (refusal != null) {
-      effects.add(new Effect.Dismiss(connection, refusal));
-      disconnect(connection, nowNanos);
-    }
-  }
-
-  private void onLeave(ConnectionId connection, @Nullable Occupant occupant, long nowNanos) {
-    effects.add(new Effect.Dismiss(connection, null));
-    if (occupant == null || keepsEverySeat()) {
-      disconnect(connection, nowNanos);
-    } else {
-      giveUp(occupant, LeftReason.LEFT, nowNanos);
-    }
-  }
-
-  /** Answers the messages whose sender expects something to happen. */
-  private void declineRequest(ConnectionId connection, Message message, String because) {
-    if (message instanceof Report) {
-      parts.decline(connection, Wire.REPORT, because + "REPORT");
-    } else if (message instanceof Pause) {
-      parts.decline(connection, Wire.PAUSE, because + "PAUSE");
-    } else if (message instanceof Pick) {
-      parts.decline(connection, Wire.PICK, because + "PICK");
-    }
-  }
-
   private void expireHolds(long nowNanos) {
     if (nowNanos >= graceEndNanos) {
       graceEndNanos = NEVER;
@@ -398,7 +332,7 @@ public final class Room {
   }
 
   /** Who plays in a planned match is for its backend to say, until it starts. */
-  private boolean keepsEverySeat() {
+  boolean keepsEverySeat() {
     return start == null && spec.hasAssignedSeats();
   }
 

@@ -87,7 +87,13 @@ final class Sealer {
 
   void onInput(Occupant occupant, Input input, long nowNanos) {
     if (occupant.offer(input, head) && pacer != null && margins != null && !contents.isHeld()) {
-      margins.note(occupant.slot(), pacer.dueNanos(input.seq()) - nowNanos);
+      long marginNanos = pacer.dueNanos(input.seq()) - nowNanos;
+      margins.note(occupant.slot(), marginNanos);
+      if (marginNanos < 0 && input.seq() <= head) {
+        occupant
+            .health()
+            .onLateInput(input.seq() < head ? NEVER : pacer.waitedNanos(nowNanos), nowNanos);
+      }
     }
   }
 

@@ -13,6 +13,11 @@ final class SeatHealth {
   // A client that sends STATUS does so every second.
   private static final long STATUS_LIFE_NANOS = SECONDS.toNanos(3);
 
+  // Margins alone would blame everyone while a room makes up for one player's stall.
+  private static final long TOLERATED_WAIT_NANOS = MILLISECONDS.toNanos(100);
+  private static final long LATE_MEMORY_NANOS = SECONDS.toNanos(2);
+
+  private long lateUntilNanos;
   private @Nullable Status status;
   private long statusNanos;
   private @Nullable Integer marginMs;
@@ -20,6 +25,16 @@ final class SeatHealth {
   void onStatus(Status message, long nowNanos) {
     status = message;
     statusNanos = nowNanos;
+  }
+
+  /**
+   * {@code waitNanos} is how long its frame has been waiting for an input, and NEVER if it has gone
+   * without.
+   */
+  void onLateInput(long waitNanos, long nowNanos) {
+    if (waitNanos > TOLERATED_WAIT_NANOS) {
+      lateUntilNanos = nowNanos + LATE_MEMORY_NANOS;
+    }
   }
 
   void onMargin(int ms) {
@@ -39,7 +54,7 @@ final class SeatHealth {
   }
 
   RoomView.@Nullable Lag lag(Profile profile, long nowNanos) {
-    boolean late = marginMs != null && marginMs < 0;
+    boolean late = nowNanos < lateUntilNanos;
     if (status == null) {
       return late ? RoomView.Lag.UNKNOWN : null;
     }

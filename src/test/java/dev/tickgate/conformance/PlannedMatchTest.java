@@ -172,4 +172,29 @@ class PlannedMatchTest {
         .containsExactlyInAnyOrder("fine null", "far link", "slow simulation", "old unknown");
     assertThat(match.getJsonArray("ticks")).hasSizeBetween(8, 10);
   }
+
+  @Test
+  void onePlayersStallIsNotBlamedOnTheOthers() {
+    node = SimNode.withProfile("tickRate: 30");
+    SimPlayer ann = new SimPlayer(node, hello("ann")).ready();
+    ann.delayNanos = () -> MILLISECONDS.toNanos(20);
+    RawClient bob = node.join(hello("bob"));
+    node.advance(ofSeconds(1));
+    bob.play();
+    node.advance(ofSeconds(3));
+    bob.stopPlaying();
+
+    for (int look = 0; look < 30; look++) {
+      node.advance(ofMillis(100));
+      assertThat(
+              node.parts
+                  .admin
+                  .inspect(bob.match())
+                  .getJsonArray("seats")
+                  .getJsonObject(1)
+                  .getString("lag"))
+          .isNull();
+    }
+    assertThat(bob.gapsOver(ofMillis(400))).hasSize(1);
+  }
 }

@@ -130,7 +130,7 @@ class ResultsTest {
     eve.report("red");
     node.advance(ofSeconds(20));
 
-    assertThat(ann.last(Declined.class).text()).contains("not started");
+    assertThat(ann.last(Declined.class).text()).contains("before START");
     assertThat(eve.last(Declined.class).type()).isEqualTo(Wire.REPORT);
     assertThat(ann.closed || eve.closed).isFalse();
   }

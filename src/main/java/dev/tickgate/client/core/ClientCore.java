@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tickgate.client.MatchState;
-import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
@@ -21,7 +20,6 @@ import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Message.Wishes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * with the time, and calls {@link #advance} no later than {@link #nextDeadlineNanos}, which any
  * call may move. The core acts only through its {@link Network}.
  */
-public final class ClientCore implements Core {
+public final class ClientCore extends Core {
   private static final long LEAVE_TIMEOUT_NANOS = SECONDS.toNanos(2);
   // A catch-up would otherwise send a hash for every frame of the match, and hit the rate limit.
   private static final int MAX_CHECKSUM_AGE_SECONDS = 2;
@@ -40,18 +38,14 @@ public final class ClientCore implements Core {
   private final CoreOptions options;
   private final Uplink uplink;
   private final FrameBuffer frames;
-  private final EventQueue events = new EventQueue();
+
   private final Requests requests = new Requests(events);
   private final SnapshotLoader loader;
   private final SnapshotGiver giver;
   private @Nullable Session session;
-  private @Nullable Welcome welcome;
-  private @Nullable Start start;
-  private @Nullable End end;
-  private @Nullable Failure failure;
   private int knownHead;
   private boolean ready;
-  private boolean startReported;
+
   private boolean startedOnThisLink;
   private boolean leaveSent;
   private long leaveByNanos = NEVER;
@@ -88,13 +82,7 @@ public final class ClientCore implements Core {
 
   /** As {@link #onClosed}, for a certificate that did not pass. */
   public void onDistrusted(int link, String cause, long nowNanos) {
-    String text = "the certificate of " + options.url() + " is not trusted: " + cause;
-    // Trying again cannot help a first join. In a match it can be a hotel's portal, which passes.
-    if (welcome == null && !finished) {
-      onFailure(new Failure(null, text));
-    } else {
-      onClosed(link, text, nowNanos);
-    }
+    uplink.onDistrusted(link, cause, nowNanos);
   }
 
   public void advance(long nowNanos) {
@@ -229,44 +217,9 @@ public final class ClientCore implements Core {
     return loader.isPending() ? loader.takeEvent() : giver.takeEvent(frames.next());
   }
 
-  public void skipLobbyEvents() {
-    events.skipLobby();
-    startReported = true;
-  }
-
-  @Override
-  public MatchState state() {
-    return events.state();
-  }
-
   /** Returns whether the core is done with the network and with timers. */
   public boolean isFinished() {
     return finished;
-  }
-
-  public boolean hasStarted() {
-    return start != null;
-  }
-
-  @Override
-  public boolean hasReportedStart() {
-    return startReported;
-  }
-
-  @Override
-  public Welcome welcome() {
-    if (welcome == null) {
-      throw new IllegalStateException("the server has not answered yet");
-    }
-    return welcome;
-  }
-
-  @Override
-  public Start start() {
-    if (start == null) {
-      throw new IllegalStateException("the match has not started");
-    }
-    return start;
   }
 
   /** Returns the name that the server knows, which a ticket may have set. */
@@ -306,20 +259,6 @@ public final class ClientCore implements Core {
   @Override
   public int framesBehind() {
     return head() - frames.next();
-  }
-
-  @Override
-  public Optional<End> end() {
-    return Optional.ofNullable(end);
-  }
-
-  public Optional<EndReason> endReason() {
-    return end().map(message -> EndReason.of(message.reason()));
-  }
-
-  @Override
-  public Optional<Failure> failure() {
-    return Optional.ofNullable(failure);
   }
 
   int unconfirmedInputs() {

@@ -1,6 +1,7 @@
 package dev.tickgate.client.core;
 
 import dev.tickgate.client.MatchState;
+import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Start;
@@ -10,32 +11,74 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a game sees of a match, live or replayed. {@link ClientCore}'s contract holds for both. */
-public interface Core {
-  List<Frame> poll(long nowNanos);
+public abstract sealed class Core permits ClientCore, Playback {
+  final EventQueue events = new EventQueue();
+  @Nullable Welcome welcome;
+  @Nullable Start start;
+  @Nullable End end;
+  @Nullable Failure failure;
+  boolean startReported;
 
-  @Nullable CoreEvent nextEvent();
+  Core() {}
 
-  MatchState state();
+  public abstract List<Frame> poll(long nowNanos);
 
-  boolean hasReportedStart();
-
-  Welcome welcome();
-
-  Start start();
-
-  Optional<End> end();
-
-  Optional<Failure> failure();
-
-  double alpha();
+  public abstract double alpha();
 
   /** Returns the number of the frame that the game gets next. */
-  int nextFrame();
+  public abstract int nextFrame();
 
   /** Returns how many frames are known to exist. */
-  int head();
+  public abstract int head();
 
-  int framesBehind();
+  public abstract int framesBehind();
 
-  void leave(long nowNanos);
+  public abstract void leave(long nowNanos);
+
+  public @Nullable CoreEvent nextEvent() {
+    return events.take();
+  }
+
+  public final void skipLobbyEvents() {
+    events.skipLobby();
+    startReported = true;
+  }
+
+  public final MatchState state() {
+    return events.state();
+  }
+
+  public final boolean hasStarted() {
+    return start != null;
+  }
+
+  public final boolean hasReportedStart() {
+    return startReported;
+  }
+
+  public final Welcome welcome() {
+    if (welcome == null) {
+      throw new IllegalStateException("the server has not answered yet");
+    }
+    return welcome;
+  }
+
+  public final Start start() {
+    if (start == null) {
+      throw new IllegalStateException("the match has not started");
+    }
+    return start;
+  }
+
+  public final Optional<End> end() {
+    return Optional.ofNullable(end);
+  }
+
+  public final Optional<EndReason> endReason() {
+    return end().map(message -> EndReason.of(message.reason()));
+  }
+
+  public final Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
 }

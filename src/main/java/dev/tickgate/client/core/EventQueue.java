@@ -82,6 +82,15 @@ final class EventQueue {
     }
   }
 
+  /** The game has begun or rewound a replay itself, and so needs no poll to know that it plays. */
+  void startOver() {
+    if (delivered != MatchState.CLOSED) {
+      events.clear();
+      announced = MatchState.PLAYING;
+      delivered = MatchState.PLAYING;
+    }
+  }
+
   @Nullable CoreEvent take() {
     CoreEvent event = events.pollFirst();
     drops -= event instanceof CoreEvent.Dropped ? 1 : 0;

@@ -7,22 +7,18 @@ import dev.tickgate.client.MatchState;
 import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.replay.ReplayHeader;
 import dev.tickgate.protocol.replay.ReplayReader;
-import dev.tickgate.protocol.wire.Message.End;
-import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Hands out a replay's frames at the pace at which they were played, or as it is told. */
-public final class Playback implements Core {
+public final class Playback extends Core {
   private final byte[] file;
   private final ReplayHeader header;
-  private EventQueue events = new EventQueue();
+
   private ReplayReader reader;
   private double speed = 1;
   private double alpha = 1;
@@ -35,7 +31,28 @@ public final class Playback implements Core {
     this.file = file;
     this.header = ReplayReader.verify(new ByteArrayInputStream(file), maxBytes);
     this.reader = open(file);
-    rewound();
+    this.start = header.start();
+    this.end = header.end();
+    this.welcome =
+        new Welcome(
+            header.match(),
+            header.room(),
+            Wire.SPECTATOR_SLOT,
+            0,
+            header.end().frames(),
+            header.tickRateMilliHz(),
+            header.pacing(),
+            header.maxPlayers(),
+            header.maxInputBytes(),
+            0,
+            0,
+            0,
+            0,
+            "",
+            0,
+            null);
+    this.startReported = true;
+    events.startOver();
   }
 
   public void setSpeed(double factor) {
@@ -48,7 +65,7 @@ public final class Playback implements Core {
     if (soughtFrame < next) {
       reader = open(file);
       next = 0;
-      rewound();
+      events.startOver();
     }
   }
 
@@ -76,57 +93,6 @@ public final class Playback implements Core {
   }
 
   @Override
-  public @Nullable CoreEvent nextEvent() {
-    return events.take();
-  }
-
-  @Override
-  public MatchState state() {
-    return events.state();
-  }
-
-  @Override
-  public boolean hasReportedStart() {
-    return true;
-  }
-
-  @Override
-  public Welcome welcome() {
-    return new Welcome(
-        header.match(),
-        header.room(),
-        Wire.SPECTATOR_SLOT,
-        0,
-        head(),
-        header.tickRateMilliHz(),
-        header.pacing(),
-        header.maxPlayers(),
-        header.maxInputBytes(),
-        0,
-        0,
-        0,
-        0,
-        "",
-        0,
-        null);
-  }
-
-  @Override
-  public Start start() {
-    return header.start();
-  }
-
-  @Override
-  public Optional<End> end() {
-    return Optional.of(header.end());
-  }
-
-  @Override
-  public Optional<Failure> failure() {
-    return Optional.empty();
-  }
-
-  @Override
   public double alpha() {
     return alpha;
   }
@@ -149,15 +115,6 @@ public final class Playback implements Core {
   @Override
   public void leave(long nowNanos) {
     events.close();
-  }
-
-  /** The game has asked for this itself, and so needs no poll to know it. */
-  private void rewound() {
-    if (events.state() != MatchState.CLOSED) {
-      events = new EventQueue();
-      events.announce(MatchState.PLAYING);
-      events.skipLobby();
-    }
   }
 
   private Frame take() {

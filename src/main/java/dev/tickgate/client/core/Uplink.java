@@ -56,6 +56,7 @@ final class Uplink {
   private @Nullable ServerLink current;
   private @Nullable ServerLink attempt;
   private int lastLinkId;
+  private boolean everWelcomed;
   private int failures;
   private int unanswered;
   private int strayHellos;
@@ -144,6 +145,16 @@ final class Uplink {
     }
   }
 
+  void onDistrusted(int id, String cause, long nowNanos) {
+    String text = "the certificate of " + options.url() + " is not trusted: " + cause;
+    // Trying again cannot help a first join. In a match it can be a hotel's portal, which passes.
+    if (!everWelcomed && find(id) != null) {
+      fail(new Failure(null, text));
+    } else {
+      onClosed(id, text, nowNanos);
+    }
+  }
+
   void advance(long nowNanos) {
     if (current != null && nowNanos >= current.silenceDeadlineNanos(roundTripNanos)) {
       lose(current, new Failure(null, "the server has gone quiet"), true, nowNanos);
@@ -227,6 +238,7 @@ final class Uplink {
     current = link;
     attempt = null;
     unanswered = 0;
+    everWelcomed = true;
     welcomedNanos = nowNanos;
     // By then the server has noticed the loss and given the seat up.
     patienceNanos =
