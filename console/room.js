@@ -1,0 +1,71 @@
+// The second view: one match, live.
+import { actionButtons, runAction } from "./actions.js";
+import { get, matchPath, messageOf } from "./api.js";
+import { desyncSection } from "./desyncs.js";
+import { byId, html } from "./dom.js";
+import { factSection } from "./facts.js";
+import { badge, inline, name } from "./parts.js";
+import { patch } from "./patch.js";
+import { Poller } from "./poller.js";
+import { seatSection } from "./seats.js";
+import { tickPlots } from "./tick-plots.js";
+import { verdictSection } from "./verdict.js";
+
+/** @import { Match } from "./types.js" */
+
+const INTERVAL_MS = 1000;
+
+const view = byId("room", HTMLElement);
+const content = byId("match", HTMLElement);
+const actionError = byId("action-error", HTMLElement);
+const poller = new Poller(INTERVAL_MS, () => get(matchPath(matchId)), show);
+let matchId = "";
+/** @type {Match | null} */
+let shown = null;
+
+/** @param {string} id */
+export function showRoom(id) {
+  matchId = id;
+  shown = null;
+  patch(content);
+  patch(actionError);
+  view.hidden = false;
+  poller.start();
+}
+
+export function hideRoom() {
+  view.hidden = true;
+  poller.stop();
+}
+
+/** @param {Match} match */
+function show(match) {
+  shown = match;
+  document.title = `${match.room} · Tickgate console`;
+  const title = inline(
+    html("h1", {}, name(match.room)),
+    badge(match.state),
+    match.endReason && badge(match.endReason),
+    match.desynced && badge("desync"),
+  );
+  patch(
+    content,
+    html("div", { id: "title", class: "bar" }, title, actionButtons(match)),
+    factSection(match),
+    match.verdict && verdictSection(match.verdict),
+    seatSection(match),
+    match.startedAt && tickPlots(match),
+    match.desyncs.length > 0 && desyncSection(match),
+  );
+}
+
+content.addEventListener("click", async ({ target }) => {
+  if (!shown || !(target instanceof HTMLButtonElement) || !target.dataset.action) return;
+  patch(actionError);
+  try {
+    await runAction(target.dataset.action, shown, target.value);
+  } catch (failure) {
+    patch(actionError, messageOf(failure));
+  }
+  poller.refresh();
+});

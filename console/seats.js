@@ -1,0 +1,70 @@
+import { html } from "./dom.js";
+import { count, millis } from "./format.js";
+import { badge, inline, name, player, section, table } from "./parts.js";
+
+/** @import { Column } from "./parts.js" */
+/** @import { Match, Seat } from "./types.js" */
+
+/** @type {Record<string, string | undefined>} */
+const LAG_CAUSES = { link: "slow link", simulation: "slow simulation", unknown: "cause unknown" };
+
+/** @type {Column<Seat>[]} */
+const COLUMNS = [
+  { label: "Player", cell: (seat) => player(seat.slot, seat.player) },
+  { label: "State", cell: (seat) => inline(badge(seat.leftReason ?? seat.state), seat.reported && badge("reported")) },
+  { label: "Lag", cell: ({ lag }) => lag && badge(LAG_CAUSES[lag] ?? lag, "warn") },
+  {
+    label: "Margin",
+    class: "right",
+    hint: "How early the tightest recent input came; negative is late",
+    cell: ({ marginMs }) => flagged(millis(marginMs), (marginMs ?? 0) < 0, "bad"),
+  },
+  { label: "Round trip", class: "right", hint: "As the client reports it", cell: (seat) => millis(seat.roundTripMs) },
+  {
+    label: "Backlog",
+    class: "right",
+    hint: "Frames that the client has and its game has not run",
+    cell: (seat) => count(seat.backlog),
+  },
+  {
+    label: "Late",
+    class: "right",
+    hint: "Inputs that went into a later frame than they were meant for",
+    cell: ({ lateInputs }) => flagged(count(lateInputs), Boolean(lateInputs), "warn"),
+  },
+  {
+    label: "Dropped",
+    class: "right",
+    hint: "Inputs that came too late for any frame",
+    cell: ({ droppedInputs }) => flagged(count(droppedInputs), Boolean(droppedInputs), "bad"),
+  },
+  { label: "Address", cell: ({ address }) => address && name(address) },
+];
+
+/** @type {Column<Seat>} */
+const KICK_COLUMN = {
+  label: "",
+  class: "right",
+  cell: (seat) =>
+    seat.state !== "left" &&
+    html(
+      "button",
+      { class: "danger", "data-action": "kick", value: seat.player, "aria-label": `Kick ${seat.player}` },
+      "Kick",
+    ),
+};
+
+/** @param {Match} match */
+export function seatSection({ state, seats }) {
+  const columns = state === "ended" ? COLUMNS : [...COLUMNS, KICK_COLUMN];
+  return section(
+    "seats",
+    "Seats",
+    table(columns, seats, (seat) => `${seat.slot} ${seat.player}`, "No seat is taken."),
+  );
+}
+
+/** @param {string} text @param {boolean} isAmiss @param {string} tone */
+function flagged(text, isAmiss, tone) {
+  return text && html("span", { class: isAmiss && tone }, text);
+}

@@ -1,0 +1,19 @@
+import { html } from "./dom.js";
+import { badge, inline, name, payload, player, section, table } from "./parts.js";
+
+/** @type {import("./parts.js").Column<import("./types.js").Claim>[]} */
+const COLUMNS = [
+  { label: "Player", cell: (claim) => player(claim.slot, claim.player) },
+  { label: "Claim", class: "wide", cell: (claim) => payload(claim.outcome, claim.outcomeBase64) },
+];
+
+/** @param {import("./types.js").Verdict} verdict */
+export function verdictSection({ kind, claims, silent }) {
+  const silentNames = silent.flatMap((each, index) => [index > 0 && ", ", name(each)]);
+  return section(
+    "verdict",
+    inline("Verdict", badge(kind)),
+    table(COLUMNS, claims, (claim) => claim.slot),
+    silent.length > 0 && html("p", { class: "muted" }, "Connected, and reported nothing: ", ...silentNames),
+  );
+}
