@@ -54,7 +54,7 @@ function show(match) {
     factSection(match),
     match.verdict && verdictSection(match.verdict),
     seatSection(match),
-    match.startedAt && tickPlots(match),
+    match.ticks.length > 0 && tickPlots(match),
     match.desyncs.length > 0 && desyncSection(match),
   );
 }

@@ -12,7 +12,11 @@ const LAG_CAUSES = { link: "slow link", simulation: "slow simulation", unknown: 
 const COLUMNS = [
   { label: "Player", cell: (seat) => player(seat.slot, seat.player) },
   { label: "State", cell: (seat) => inline(badge(seat.leftReason ?? seat.state), seat.reported && badge("reported")) },
-  { label: "Lag", cell: ({ lag }) => lag && badge(LAG_CAUSES[lag] ?? lag, "warn") },
+];
+
+/** Only a seat that is held has these. @type {Column<Seat>[]} */
+const LIVE_COLUMNS = [
+  { label: "Lag", class: "double", cell: ({ lag }) => lag && inline(badge(LAG_CAUSES[lag] ?? lag, "warn")) },
   {
     label: "Margin",
     class: "right",
@@ -38,13 +42,13 @@ const COLUMNS = [
     hint: "Inputs that came too late for any frame",
     cell: ({ droppedInputs }) => flagged(count(droppedInputs), Boolean(droppedInputs), "bad"),
   },
-  { label: "Address", cell: ({ address }) => address && name(address) },
+  { label: "Address", class: "right", cell: ({ address }) => address && name(address) },
 ];
 
 /** @type {Column<Seat>} */
 const KICK_COLUMN = {
   label: "",
-  class: "right",
+  class: "right corner",
   cell: (seat) =>
     seat.state !== "left" &&
     html(
@@ -56,7 +60,7 @@ const KICK_COLUMN = {
 
 /** @param {Match} match */
 export function seatSection({ state, seats }) {
-  const columns = state === "ended" ? COLUMNS : [...COLUMNS, KICK_COLUMN];
+  const columns = state === "ended" ? COLUMNS : [...COLUMNS, ...LIVE_COLUMNS, KICK_COLUMN];
   return section(
     "seats",
     "Seats",
