@@ -23,3 +23,16 @@ spec:
             matchLabels: {kubernetes.io/metadata.name: monitoring}
       ports:
         - port: admin
+    # For your backend: label its pod and, if it runs in another namespace, that namespace too.
+    # Expressions, since Kustomize would add Tickgate's own labels to matchLabels.
+    - from:
+        - podSelector:
+            matchExpressions:
+              - {key: tickgate.dev/admin-client, operator: In, values: ["true"]}
+        - namespaceSelector:
+            matchLabels: {tickgate.dev/admin-client: "true"}
+          podSelector:
+            matchExpressions:
+              - {key: tickgate.dev/admin-client, operator: In, values: ["true"]}
+      ports:
+        - port: admin

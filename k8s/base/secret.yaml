@@ -1,4 +1,5 @@
-# Empty on purpose: no pod starts until you add the key ticketSecret, and applying this again keeps it.
+# Empty on purpose: no pod starts until you add the keys ticketSecret and adminToken,
+# and applying this again keeps them.
 apiVersion: v1
 kind: Secret
 metadata:

@@ -16,6 +16,15 @@ spec:
   ports:
     - {name: ws, port: 7701, targetPort: ws}
 ---
+# The admin API and the console, for pods that network-policy.yaml admits.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tickgate-admin
+spec:
+  ports:
+    - {name: admin, port: 7702, targetPort: admin}
+---
 apiVersion: v1
 kind: Service
 metadata:

@@ -20,6 +20,7 @@ spec:
         runAsNonRoot: true
         runAsUser: 65532
         runAsGroup: 65532
+        fsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
@@ -41,9 +42,6 @@ spec:
             - name: TICKGATE_CLUSTER_HOST
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}
-            - name: TICKGATE_AUTH_TICKET_SECRET
-              valueFrom:
-                secretKeyRef: {name: tickgate, key: ticketSecret}
           ports:
             - {name: tcp, containerPort: 7700}
             - {name: ws, containerPort: 7701}
@@ -81,10 +79,19 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: settings, mountPath: /etc/tickgate, readOnly: true}
+            - {name: secrets, mountPath: /etc/tickgate-secrets, readOnly: true}
             # Netty unpacks its epoll library here.
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: settings
           configMap: {name: tickgate}
+        - name: secrets
+          secret:
+            secretName: tickgate
+            defaultMode: 0440
+            # Named, so that a pod waits for a missing key instead of crashing.
+            items:
+              - {key: ticketSecret, path: ticketSecret}
+              - {key: adminToken, path: adminToken}
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}

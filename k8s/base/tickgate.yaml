@@ -1,5 +1,9 @@
 listen:
   host: 0.0.0.0
+auth:
+  ticketSecretFile: /etc/tickgate-secrets/ticketSecret
+admin:
+  tokenFile: /etc/tickgate-secrets/adminToken
 demo:
   enabled: false
 cluster:
