@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.logging.Logger;
 
 /**
  * One client's view of a match, live or replayed. A live one keeps the connection alive and gets it
@@ -30,7 +29,6 @@ import java.util.logging.Logger;
  * {@link #poll()}.
  */
 public final class Match implements AutoCloseable {
-  private static final Logger LOG = Logger.getLogger(Match.class.getName());
 
   private final Driver driver;
   private final byte[] key;

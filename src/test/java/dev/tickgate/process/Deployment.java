@@ -1,6 +1,6 @@
 package dev.tickgate.process;
 
-import static java.time.Duration.ofSeconds;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -68,7 +68,7 @@ final class Deployment implements AutoCloseable {
           .join();
       for (GatewayProcess node : byName.values()) {
         await()
-            .atMost(ofSeconds(120))
+            .atMost(ofMinutes(2))
             .until(
                 () ->
                     apiOf(node).get("/v1/nodes").getJsonArray("nodes").stream()

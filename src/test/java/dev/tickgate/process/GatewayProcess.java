@@ -43,7 +43,7 @@ final class GatewayProcess implements AutoCloseable {
     Stream.of("TCP", "HTTP", "ADMIN")
         .forEach(port -> builder.environment().put("TICKGATE_LISTEN_" + port + "_PORT", "0"));
     process = builder.start();
-    await().atMost(ofSeconds(120)).until(() -> log().contains("Tickets ") || !process.isAlive());
+    await().atMost(ofSeconds(90)).until(() -> log().contains("Tickets ") || !process.isAlive());
     assertThat(process.isAlive()).as(log()).isTrue();
   }
 

@@ -18,6 +18,7 @@ final class Requests {
   private @Nullable Report report;
   private boolean pickSent;
   private boolean reportSent;
+  private boolean started;
 
   Requests(EventQueue events) {
     this.events = events;
@@ -52,14 +53,15 @@ final class Requests {
     if (report != null && !reportSent) {
       server.accept(report);
     }
+    // Picks are final from the start on, so the server's answer to this one is its last word.
+    pick = started ? null : pick;
     pickSent = true;
     reportSent = report != null;
     waiting.forEach(server);
     waiting.clear();
   }
 
-  /** Picks are final from the start on. */
   void onStart() {
-    pick = pickSent ? null : pick;
+    started = true;
   }
 }
