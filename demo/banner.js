@@ -30,7 +30,7 @@ export function showBannerFor({ match, arena, isCatchingUp }) {
   } else if (arena.state.winner !== NOBODY) {
     const winner = arena.state.pucks[arena.state.winner];
     const title = arena.state.winner === match.slot ? "You win" : winner ? `${winner.name} wins` : "Game over";
-    showBanner(title, "", match.isSpectator ? "" : "Play again");
+    showBanner(title);
   } else {
     showBanner("");
   }

@@ -7,7 +7,7 @@ import { listenToControls } from "./input.js";
 import { Client } from "./network.js";
 import { byId, inputById, setText } from "./page.js";
 import { log, showPanel } from "./panel.js";
-import { REMATCH, WINNING_SCORE } from "./rules.js";
+import { WINNING_SCORE } from "./rules.js";
 import { NOBODY } from "./state.js";
 import { invitation, newBotName, newName, update, visitor } from "./visitor.js";
 
@@ -97,8 +97,7 @@ onSwitch("corrupt", (isOn) => {
 });
 
 byId("banner-action").addEventListener("click", () => {
-  if (!me?.match.isOver) return me?.send(REMATCH);
-  if (me.match.failure?.code === "SEAT_TAKEN") update({ name: newName() });
+  if (me?.match.failure?.code === "SEAT_TAKEN") update({ name: newName() });
   enter();
 });
 inputById("name").addEventListener("change", async () => {

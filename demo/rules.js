@@ -9,7 +9,6 @@ import { decodeState, encodeState, GEMS, MAX_PLAYERS, newPuck, NOBODY } from "./
 // A command is one byte: a heading from 0 to 15 to thrust along, or one of these.
 export const COAST = 16;
 export const DASH = 17;
-export const REMATCH = 18;
 
 export const RING_RADIUS = 12_000;
 export const PUCK_RADIUS = 850;
@@ -44,25 +43,31 @@ export class Arena {
     return arena;
   }
 
-  /** @param {Uint8Array} bytes What `toBytes` gave. */
-  static fromBytes(bytes) {
-    return new Arena(decodeState(bytes));
-  }
-
-  toBytes() {
+  save() {
     return encodeState(this.state);
   }
 
+  /** @param {Uint8Array} bytes Another player's, so nonsense throws and changes nothing. */
+  restore(bytes) {
+    this.state = decodeState(bytes);
+  }
+
+  /** What every player reports: the winner's name, or null while the game goes on. */
+  get outcome() {
+    return this.state.pucks[this.state.winner]?.name ?? null;
+  }
+
   stateHash() {
-    return new StateHasher().addBytes(this.toBytes()).hash;
+    return new StateHasher().addBytes(this.save()).hash;
   }
 
   /** @param {import("tickgate-client").Frame} frame */
   step(frame) {
     const { state } = this;
     state.frames++;
-    for (const entry of frame.entries) if (entry.slot < MAX_PLAYERS) this.#apply(entry);
+    // A game that is won stands still, so that whoever comes later reports the same outcome.
     if (state.winner !== NOBODY) return;
+    for (const entry of frame.entries) if (entry.slot < MAX_PLAYERS) this.#apply(entry);
     state.pucks.forEach((puck, slot) => puck && this.#move(puck, slot));
     for (let a = 0; a < MAX_PLAYERS; a++) {
       for (let b = a + 1; b < MAX_PLAYERS; b++) this.#collide(a, b);
@@ -85,18 +90,14 @@ export class Arena {
 
   /** @param {Puck} puck @param {number} command Anyone can send any byte; an unknown one does nothing. */
   #obey(puck, command) {
-    const isOver = this.state.winner !== NOBODY;
     if (command < HEADINGS) {
       puck.heading = command;
       puck.thrusting = 1;
     } else if (command === COAST) {
       puck.thrusting = 0;
-    } else if (command === DASH && !isOver && !puck.cooldown && !puck.out) {
+    } else if (command === DASH && !puck.cooldown && !puck.out) {
       puck.cooldown = DASH_COOLDOWN;
       accelerate(puck, DASH_SPEED);
-    } else if (command === REMATCH && isOver) {
-      this.state.winner = NOBODY;
-      this.state.pucks.forEach((each, slot) => each && (spawn(each, slot).score = 0));
     }
   }
 

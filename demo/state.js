@@ -1,4 +1,5 @@
 // All that the rules know, and its bytes. Every number is a 32-bit integer.
+import { HEADINGS } from "./geometry.js";
 
 export const MAX_PLAYERS = 8;
 export const GEMS = 4;
@@ -23,6 +24,27 @@ const NEW_PUCK = {
   score: 0,
 };
 const PUCK_FIELDS = /** @type {(keyof typeof NEW_PUCK)[]} */ (Object.keys(NEW_PUCK));
+
+// Wide enough for any real game, and narrow enough that no port's arithmetic overflows.
+const MAX_DISTANCE = 20_000;
+const MAX_SPEED = 10_000;
+const MAX_COUNT = 255;
+const MAX_NAME_LENGTH = 64;
+/** @type {Record<keyof typeof NEW_PUCK, [number, number]>} */
+const RANGES = {
+  connected: [0, 1],
+  x: [-MAX_DISTANCE, MAX_DISTANCE],
+  y: [-MAX_DISTANCE, MAX_DISTANCE],
+  vx: [-MAX_SPEED, MAX_SPEED],
+  vy: [-MAX_SPEED, MAX_SPEED],
+  heading: [0, HEADINGS - 1],
+  thrusting: [0, 1],
+  cooldown: [0, MAX_COUNT],
+  out: [0, MAX_COUNT],
+  pushedBy: [NOBODY, MAX_PLAYERS - 1],
+  blame: [0, MAX_COUNT],
+  score: [0, MAX_COUNT],
+};
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {typeof NEW_PUCK & {name: string}} Puck */
@@ -55,30 +77,38 @@ export function encodeState({ frames, winner, random, gems, pucks }) {
 }
 
 /**
+ * Throws on bytes that `encodeState` cannot have given.
  * @param {Uint8Array} bytes
  * @returns {State}
  */
 export function decodeState(bytes) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let offset = 0;
-  const next = () => {
-    if ((offset += 4) > bytes.length) throw new RangeError("the arena's state is cut short");
-    return view.getInt32(offset - 4);
+  const fault = (/** @type {string} */ what) => new RangeError(`the arena's state ${what}`);
+  const next = (/** @type {string} */ field, min = -0x80000000, max = 0x7fffffff) => {
+    if ((offset += 4) > bytes.length) throw fault("is cut short");
+    const number = view.getInt32(offset - 4);
+    if (number < min || number > max) throw fault(`has ${number} for ${field}`);
+    return number;
   };
-  const nextHex = () => (next() >>> 0).toString(16).padStart(8, "0");
+  const nextHex = () => (next("random") >>> 0).toString(16).padStart(8, "0");
   const nextPuck = () => {
-    const nameLength = next();
+    const nameLength = next("a name's length", NOBODY, MAX_NAME_LENGTH);
     if (nameLength === NOBODY) return null;
     const puck = newPuck("");
-    while (puck.name.length < nameLength) puck.name += String.fromCharCode(next());
-    for (const field of PUCK_FIELDS) puck[field] = next();
+    while (puck.name.length < nameLength) puck.name += String.fromCharCode(next("a character", 0, 0xffff));
+    for (const field of PUCK_FIELDS) puck[field] = next(field, ...RANGES[field]);
+    if (puck.blame && puck.pushedBy === NOBODY) throw fault("blames nobody for a push");
     return puck;
   };
-  return {
-    frames: next(),
-    winner: next(),
+  const state = {
+    frames: next("frames", 0),
+    winner: next("winner", NOBODY, MAX_PLAYERS - 1),
     random: nextHex() + nextHex(),
-    gems: Array.from({ length: GEMS }, () => ({ x: next(), y: next() })),
+    gems: Array.from({ length: GEMS }, () => ({ x: next("x", ...RANGES.x), y: next("y", ...RANGES.y) })),
     pucks: Array.from({ length: MAX_PLAYERS }, nextPuck),
   };
+  if (state.winner !== NOBODY && !state.pucks[state.winner]) throw fault("has a winner who is not there");
+  if (offset < bytes.length) throw fault("goes on after its end");
+  return state;
 }

@@ -17,6 +17,10 @@ export class Entry {
   static DISCONNECTED = 4;
   /** @readonly A player is back. */
   static RECONNECTED = 5;
+  /** @readonly No frame follows this one until the match is resumed. The slot is who paused. */
+  static PAUSED = 6;
+  /** @readonly This is the first frame after a pause. The slot is who ended it. */
+  static RESUMED = 7;
   /** @readonly The slot of entries that the server itself puts in. */
   static SERVER_SLOT = 255;
 
@@ -64,6 +68,16 @@ export class Entry {
   /** @param {number} slot */
   static reconnected(slot) {
     return new Entry(Entry.RECONNECTED, slot, new Uint8Array(0));
+  }
+
+  /** @param {number} slot */
+  static paused(slot) {
+    return new Entry(Entry.PAUSED, slot, new Uint8Array(0));
+  }
+
+  /** @param {number} slot */
+  static resumed(slot) {
+    return new Entry(Entry.RESUMED, slot, new Uint8Array(0));
   }
 
   /** Whether this holds a command. Most games treat late ones like any other. */

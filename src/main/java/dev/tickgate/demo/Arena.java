@@ -6,18 +6,18 @@ import static dev.tickgate.demo.Geometry.length;
 import static dev.tickgate.demo.State.MAX_PLAYERS;
 import static dev.tickgate.demo.State.NOBODY;
 
-import dev.tickgate.client.Simulation;
+import dev.tickgate.client.Restorable;
 import dev.tickgate.client.StateHasher;
 import dev.tickgate.demo.State.Gem;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
+import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 
 /** The port of demo/rules.js. testdata/arena.json holds the two to the same hashes. */
-final class Arena implements Simulation {
+final class Arena implements Restorable {
   static final int COAST = 16;
   static final int DASH = 17;
-  static final int REMATCH = 18;
   static final int RING_RADIUS = 12_000;
 
   private static final int PUCK_RADIUS = 850;
@@ -31,7 +31,7 @@ final class Arena implements Simulation {
   private static final int BOUNCE = 70;
   private static final int GEM_SPREAD = 10_000;
 
-  final State state;
+  State state;
 
   private Arena(State state) {
     this.state = state;
@@ -45,26 +45,34 @@ final class Arena implements Simulation {
     return arena;
   }
 
-  static Arena fromBytes(byte[] bytes) {
-    return new Arena(State.decode(bytes));
-  }
-
-  byte[] toBytes() {
+  @Override
+  public byte[] save() {
     return state.encode();
   }
 
   @Override
+  public void restore(byte[] bytes) {
+    state = State.decode(bytes);
+  }
+
+  /** Returns what every player reports, the winner's name, once there is one. */
+  Optional<String> outcome() {
+    return Optional.ofNullable(state.winner == NOBODY ? null : state.pucks[state.winner])
+        .map(puck -> puck.name);
+  }
+
+  @Override
   public long stateHash() {
-    return new StateHasher().addBytes(toBytes()).hash();
+    return new StateHasher().addBytes(save()).hash();
   }
 
   @Override
   public void step(Frame frame) {
     state.frames++;
-    frame.entries().stream().filter(entry -> entry.slot() < MAX_PLAYERS).forEach(this::apply);
     if (state.winner != NOBODY) {
       return;
     }
+    frame.entries().stream().filter(entry -> entry.slot() < MAX_PLAYERS).forEach(this::apply);
     forEachPuck(Arena::move);
     for (int a = 0; a < MAX_PLAYERS; a++) {
       for (int b = a + 1; b < MAX_PLAYERS; b++) {
@@ -105,23 +113,15 @@ final class Arena implements Simulation {
     }
   }
 
-  private void obey(Puck puck, int command) {
-    boolean isOver = state.winner != NOBODY;
+  private static void obey(Puck puck, int command) {
     if (command < HEADINGS) {
       puck.heading = command;
       puck.thrusting = true;
     } else if (command == COAST) {
       puck.thrusting = false;
-    } else if (command == DASH && !isOver && puck.cooldown == 0 && puck.out == 0) {
+    } else if (command == DASH && puck.cooldown == 0 && puck.out == 0) {
       puck.cooldown = DASH_COOLDOWN;
       puck.accelerate(DASH_SPEED);
-    } else if (command == REMATCH && isOver) {
-      state.winner = NOBODY;
-      forEachPuck(
-          (each, slot) -> {
-            each.spawn(slot);
-            each.score = 0;
-          });
     }
   }
 

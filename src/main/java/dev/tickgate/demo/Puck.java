@@ -5,7 +5,6 @@ import static dev.tickgate.demo.Geometry.UNIT;
 import static dev.tickgate.demo.Geometry.cosine;
 import static dev.tickgate.demo.Geometry.sine;
 
-import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 
 /** One player's piece. demo/state.js explains the fields. */
@@ -13,6 +12,8 @@ final class Puck {
   private static final int[] SPAWN_BEARINGS = {8, 0, 12, 4, 10, 2, 14, 6};
   private static final int SPAWN_RADIUS = 7000;
   private static final int BLAME_FRAMES = 60;
+  private static final int MAX_SPEED = 10_000;
+  private static final int MAX_COUNT = 255;
 
   final String name;
   boolean connected = true;
@@ -66,24 +67,27 @@ final class Puck {
     numbers.add(thrusting ? 1 : 0).add(cooldown).add(out).add(pushedBy).add(blame).add(score);
   }
 
-  static Puck read(int nameLength, ByteBuffer in) {
+  static Puck read(int nameLength, StateReader in) {
     StringBuilder name = new StringBuilder();
     while (name.length() < nameLength) {
-      name.append((char) in.getInt());
+      name.append((char) in.next("a character", 0, Character.MAX_VALUE));
     }
     Puck puck = new Puck(name.toString());
-    puck.connected = in.getInt() != 0;
-    puck.x = in.getInt();
-    puck.y = in.getInt();
-    puck.vx = in.getInt();
-    puck.vy = in.getInt();
-    puck.heading = in.getInt();
-    puck.thrusting = in.getInt() != 0;
-    puck.cooldown = in.getInt();
-    puck.out = in.getInt();
-    puck.pushedBy = in.getInt();
-    puck.blame = in.getInt();
-    puck.score = in.getInt();
+    puck.connected = in.next("connected", 0, 1) == 1;
+    puck.x = in.coordinate("x");
+    puck.y = in.coordinate("y");
+    puck.vx = in.next("vx", -MAX_SPEED, MAX_SPEED);
+    puck.vy = in.next("vy", -MAX_SPEED, MAX_SPEED);
+    puck.heading = in.next("heading", 0, HEADINGS - 1);
+    puck.thrusting = in.next("thrusting", 0, 1) == 1;
+    puck.cooldown = in.next("cooldown", 0, MAX_COUNT);
+    puck.out = in.next("out", 0, MAX_COUNT);
+    puck.pushedBy = in.next("pushedBy", State.NOBODY, State.MAX_PLAYERS - 1);
+    puck.blame = in.next("blame", 0, MAX_COUNT);
+    puck.score = in.next("score", 0, MAX_COUNT);
+    if (puck.blame > 0 && puck.pushedBy == State.NOBODY) {
+      throw StateReader.fault("blames nobody for a push");
+    }
     return puck;
   }
 }

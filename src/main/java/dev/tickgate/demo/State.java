@@ -1,7 +1,6 @@
 package dev.tickgate.demo;
 
 import dev.tickgate.client.SeededRandom;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,7 @@ final class State {
   static final int MAX_PLAYERS = 8;
   static final int GEMS = 4;
   static final int NOBODY = -1;
+  private static final int MAX_NAME_LENGTH = 64;
 
   record Gem(int x, int y) {}
 
@@ -43,24 +43,25 @@ final class State {
     return bytes;
   }
 
+  /** Throws on bytes that {@link #encode} cannot have given. */
   static State decode(byte[] bytes) {
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    try {
-      int frames = in.getInt();
-      int winner = in.getInt();
-      State state = new State(in.getLong());
-      state.frames = frames;
-      state.winner = winner;
-      while (state.gems.size() < GEMS) {
-        state.gems.add(new Gem(in.getInt(), in.getInt()));
-      }
-      for (int slot = 0; slot < MAX_PLAYERS; slot++) {
-        int nameLength = in.getInt();
-        state.pucks[slot] = nameLength == NOBODY ? null : Puck.read(nameLength, in);
-      }
-      return state;
-    } catch (BufferUnderflowException e) {
-      throw new IllegalArgumentException("the arena's state is cut short", e);
+    StateReader in = new StateReader(bytes);
+    int frames = in.next("frames", 0, Integer.MAX_VALUE);
+    int winner = in.next("winner", NOBODY, MAX_PLAYERS - 1);
+    State state = new State(in.nextLong());
+    state.frames = frames;
+    state.winner = winner;
+    while (state.gems.size() < GEMS) {
+      state.gems.add(new Gem(in.coordinate("x"), in.coordinate("y")));
     }
+    for (int slot = 0; slot < MAX_PLAYERS; slot++) {
+      int nameLength = in.next("a name's length", NOBODY, MAX_NAME_LENGTH);
+      state.pucks[slot] = nameLength == NOBODY ? null : Puck.read(nameLength, in);
+    }
+    if (winner != NOBODY && state.pucks[winner] == null) {
+      throw StateReader.fault("has a winner who is not there");
+    }
+    in.requireEnd();
+    return state;
   }
 }

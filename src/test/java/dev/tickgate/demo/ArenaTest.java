@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tickgate.client.DeterminismCheck;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,14 +43,29 @@ class ArenaTest {
         int seq = arena.state.frames;
         arena.step(frameOf(seq, (String) entries));
         if (seq == snapshot.getInteger("afterFrame")) {
-          assertThat(HEX.formatHex(arena.toBytes())).isEqualTo(snapshot.getString("hex"));
-          arena = Arena.fromBytes(HEX.parseHex(snapshot.getString("hex")));
+          assertThat(HEX.formatHex(arena.save())).isEqualTo(snapshot.getString("hex"));
+          arena = Arena.create(0);
+          arena.restore(HEX.parseHex(snapshot.getString("hex")));
         }
       }
       assertThat(arena.state.winner).isEqualTo(run.getInteger("winner"));
       assertThat(HEX.toHexDigits(arena.stateHash())).isEqualTo(run.getString("hash"));
     }
-    assertThatThrownBy(() -> Arena.fromBytes(new byte[9])).hasMessageContaining("cut short");
+    assertThat(arena.outcome()).contains(match.getString("outcome"));
+  }
+
+  @Test
+  void nonsenseIsRefusedAndChangesNothing() throws IOException {
+    JsonArray cases =
+        new JsonObject(Files.readString(Path.of("testdata/arena.json"))).getJsonArray("nonsense");
+    Arena arena = Arena.create(1);
+    assertThat(cases).isNotEmpty();
+    for (Object item : cases) {
+      JsonObject bad = (JsonObject) item;
+      assertThatThrownBy(() -> arena.restore(HEX.parseHex(bad.getString("hex"))))
+          .hasMessage(bad.getString("error"));
+    }
+    assertThat(arena.save()).isEqualTo(Arena.create(1).save());
   }
 
   @Test
