@@ -1,5 +1,6 @@
 import { Driver } from "./driver.js";
 import { readOptions } from "./join-options.js";
+import { endReasonOf } from "./protocol/codes.js";
 import { SeatKeeper } from "./seat-keeper.js";
 
 /** @import { ClientCore } from "./core/client-core.js" */
@@ -76,7 +77,7 @@ export class Attendance {
   }
 
   #onChange() {
-    const { welcome, failure, events } = this.core;
+    const { welcome, failure, events, requests, end } = this.core;
     if (welcome && !this.#isSaved) {
       this.#isSaved = true;
       this.#mayJoinAfresh = false;
@@ -86,12 +87,14 @@ export class Attendance {
       this.#mayJoinAfresh = false;
       this.#key = this.#options.core.hello.key;
       this.#driver = this.#start(this.#options.core.hello);
+      for (const request of requests.unsent) this.call((core, nowMs) => core.request(request, nowMs));
       if (this.#isReady) this.ready();
       return;
     }
     // Without a code the server was not reached, and the seat may well be there still.
     const isRefused = failure?.code && failure.code !== "REPLACED" && failure.code !== "UNAVAILABLE";
-    if (isRefused || events.state === "ENDED" || this.core.endReason === "NEVER_STARTED") this.#keeper.forget();
+    const neverStarted = end && endReasonOf(end.reason) === "NEVER_STARTED";
+    if (isRefused || events.state === "ENDED" || neverStarted) this.#keeper.forget();
     for (const wait of this.#waits.splice(0)) {
       if (wait.isMet(this.core)) wait.resolve();
       else this.#waits.push(wait);

@@ -1,3 +1,5 @@
+import { encodeUtf8, fromHex } from "./protocol/text.js";
+
 /**
  * Returns a copy that the caller can no longer change.
  * @param {string} what For the error.
@@ -8,4 +10,16 @@ export function copyBytes(what, value) {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice();
   if (value instanceof ArrayBuffer) return new Uint8Array(value.slice(0));
   throw new TypeError(`${what} must be bytes, such as a Uint8Array, not ${value === null ? "null" : typeof value}`);
+}
+
+/** @param {string} what @param {string | ArrayBufferView | ArrayBuffer} value A string goes as UTF-8. */
+export function textOrBytes(what, value) {
+  return typeof value === "string" ? encodeUtf8(value) : copyBytes(`${what} that is no string`, value);
+}
+
+/** @param {string | ArrayBufferView | ArrayBuffer} hash A string is in hexadecimal. */
+export function hashBytes(hash) {
+  const bytes = typeof hash === "string" ? fromHex(hash) : copyBytes("a hash that is no string", hash);
+  if (!bytes) throw new RangeError(`the hash '${hash}' is not pairs of hexadecimal digits`);
+  return bytes;
 }

@@ -63,7 +63,8 @@ export class Driver {
       const socket = this.#sockets.open(url, {
         onOpen: () => this.#onEvent((nowMs) => this.core.onOpened(link, nowMs)),
         onBytes: (bytes) => this.#onEvent((nowMs) => this.core.onBytes(link, bytes, nowMs)),
-        onClose: (cause) => this.#onEvent((nowMs) => this.core.onClosed(link, cause, nowMs)),
+        onClose: (cause, isDistrusted) =>
+          this.#onEvent((nowMs) => this.core.onClosed(link, cause, nowMs, isDistrusted)),
       });
       this.#links.set(link, socket);
     });

@@ -4,6 +4,7 @@ export { connect, join } from "./join.js";
 export { Match } from "./match.js";
 export { webSockets } from "./platform.js";
 export { Entry, Frame } from "./protocol/frame.js";
+export { replay } from "./replay.js";
 export { SeededRandom } from "./seeded-random.js";
 export { StateHasher } from "./state-hasher.js";
 export { TickgateError } from "./tickgate-error.js";
@@ -11,8 +12,10 @@ export { TickgateError } from "./tickgate-error.js";
 /** @typedef {import("./core/types.js").MatchState} MatchState */
 /** @typedef {import("./determinism-check.js").Divergence} Divergence */
 /** @typedef {import("./determinism-check.js").Simulation} Simulation */
+/** @typedef {import("./game-state.js").Restorable} Restorable */
 /** @typedef {import("./join-options.js").JoinOptions} JoinOptions */
-/** @typedef {import("./match.js").Desync} Desync */
+/** @typedef {import("./listeners.js").Desync} Desync */
+/** @typedef {import("./listeners.js").RoomMessage} RoomMessage */
 /** @typedef {import("./platform.js").SeatStorage} SeatStorage */
 /** @typedef {import("./platform.js").Socket} Socket */
 /** @typedef {import("./platform.js").SocketEvents} SocketEvents */
@@ -22,3 +25,5 @@ export { TickgateError } from "./tickgate-error.js";
 /** @typedef {import("./protocol/codes.js").LeftReason} LeftReason */
 /** @typedef {import("./protocol/codes.js").Pacing} Pacing */
 /** @typedef {import("./protocol/seat.js").Seat} Seat */
+/** @typedef {import("./protocol/verdict.js").Claim} Claim */
+/** @typedef {import("./protocol/verdict.js").Verdict} Verdict */

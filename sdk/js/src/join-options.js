@@ -1,4 +1,5 @@
 import { copyBytes } from "./bytes.js";
+import { DEFAULT_MAX_FRAMES_PER_POLL } from "./core/types.js";
 import { secureRandomBytes, tabStorage, webSockets } from "./platform.js";
 import { MAX_PLAYER_DATA_BYTES, MAX_UINT, MIN_KEY_BYTES, nameFault } from "./protocol/wire.js";
 import { parseSeat } from "./saved-seat.js";
@@ -12,6 +13,8 @@ import { parseSeat } from "./saved-seat.js";
  * @property {string} [savedSeat] Takes back the seat that `match.savedSeat` gave.
  * @property {string} [room] The first player to name it makes it.
  * @property {string} [profile] One of the server's, for a room that this join makes or quick match finds.
+ * @property {string} [pool] The game's build, or any other group. Pools never share a room that a player made.
+ * @property {boolean} [snapshots] Gives the server snapshots, and begins from one. Needs `match.useSnapshots`.
  * @property {ArrayBufferView | ArrayBuffer} [data] What everyone sees in this seat: at most 1,024 bytes.
  * @property {number} [fromFrame] Starts here instead of at 0, for a game that has saved its state.
  * @property {number} [bufferFrames] Frames held back to smooth out jitter. The default is 2.
@@ -26,8 +29,8 @@ import { parseSeat } from "./saved-seat.js";
 const IDENTITIES = /** @type {const} */ (["player", "spectator", "ticket", "savedSeat"]);
 const NAMES = [
   ...IDENTITIES,
-  ...["room", "profile", "data", "fromFrame", "bufferFrames", "maxFramesPerPoll", "connectTimeoutMs"],
-  ...["sockets", "storage", "randomBytes"],
+  ...["room", "profile", "pool", "snapshots", "data", "fromFrame"],
+  ...["bufferFrames", "maxFramesPerPoll", "connectTimeoutMs", "sockets", "storage", "randomBytes"],
 ];
 
 /**
@@ -50,7 +53,7 @@ export function readOptions(url, options) {
     url,
     hello: helloOf(options),
     bufferFrames: integer("bufferFrames", options.bufferFrames ?? 2, 0, 600),
-    maxFramesPerPoll: integer("maxFramesPerPoll", options.maxFramesPerPoll ?? 100, 1, MAX_UINT),
+    maxFramesPerPoll: integer("maxFramesPerPoll", options.maxFramesPerPoll ?? DEFAULT_MAX_FRAMES_PER_POLL, 1, MAX_UINT),
     connectTimeoutMs: integer("connectTimeoutMs", options.connectTimeoutMs ?? 10_000, 1, MAX_UINT),
   };
   const storage = options.storage === undefined ? tabStorage() : options.storage;
@@ -67,6 +70,8 @@ function helloOf(options) {
   if (data.length > MAX_PLAYER_DATA_BYTES) {
     throw new RangeError(`data has ${data.length} bytes; the limit is ${MAX_PLAYER_DATA_BYTES}`);
   }
+  const { snapshots = false } = options;
+  if (typeof snapshots !== "boolean") throw new TypeError(`snapshots must be true or false, not ${snapshots}`);
   return {
     type: "HELLO",
     room: checkedName("room", options.room),
@@ -75,6 +80,9 @@ function helloOf(options) {
     fromFrame: integer("fromFrame", options.fromFrame ?? 0, 0, MAX_UINT),
     data,
     tail: { count: 0, crc: 0 },
+    pool: checkedName("pool", options.pool),
+    givesSnapshots: snapshots,
+    takesSnapshot: snapshots && !options.fromFrame,
     ...(options.savedSeat === undefined ? newSeat(options) : parseSeat(text("savedSeat", options.savedSeat))),
   };
 }

@@ -1,43 +1,42 @@
-import { copyBytes } from "./bytes.js";
-import { fromHex, toHex } from "./protocol/text.js";
-import { SPECTATOR_SLOT } from "./protocol/wire.js";
+import { copyBytes, hashBytes, textOrBytes } from "./bytes.js";
+import { Playback } from "./core/playback.js";
+import { CANNOT_GO_BACK, GameState } from "./game-state.js";
+import { Listeners } from "./listeners.js";
+import { MatchFacts } from "./match-facts.js";
+import { startClock } from "./platform.js";
+import { Entry } from "./protocol/frame.js";
 import { formatSeat } from "./saved-seat.js";
-import { TickgateError } from "./tickgate-error.js";
 
 /** @import { CoreEvent, MatchState } from "./core/types.js" */
+/** @import { Desync, RoomMessage } from "./listeners.js" */
 /** @import { Seat } from "./protocol/seat.js" */
 
-/**
- * The players' games no longer agree.
- * @typedef {object} Desync
- * @property {number} seq The frame after which their states differed.
- * @property {Map<number, string>} hashes Each known hash for that frame, in hexadecimal, by slot.
- */
+const MAX_SPEED = 1e6;
 
 /**
- * One client's view of a match, as `join` and `connect` give it. It keeps the connection alive and
- * gets it back by itself, whether or not the game polls. Listeners run only inside `poll`.
+ * One client's view of a match, as `join`, `connect` and `replay` give it. A live one keeps the
+ * connection alive and gets it back by itself, whether or not the game polls. Listeners run only
+ * inside `poll`.
  */
-export class Match {
-  #attendance;
-  #dropLogged = false;
-  /** @type {Set<(state: MatchState) => void>} */
-  #stateListeners = new Set();
-  /** @type {Set<(seats: Seat[]) => void>} */
-  #rosterListeners = new Set();
-  /** @type {Set<(command: Uint8Array) => void>} */
-  #droppedListeners = new Set();
-  /** @type {Set<(desync: Desync) => void>} */
-  #desyncListeners = new Set();
+export class Match extends MatchFacts {
+  #source;
+  #live;
+  #replayClock = startClock();
+  #listeners = new Listeners();
+  /** @type {GameState | null} */
+  #gameState = null;
+  #isPaused = false;
 
-  /** @param {import("./attendance.js").Attendance} attendance */
-  constructor(attendance) {
-    this.#attendance = attendance;
+  /** @param {import("./attendance.js").Attendance | Playback} source */
+  constructor(source) {
+    super(() => (source instanceof Playback ? source : source.core));
+    this.#source = source;
+    this.#live = source instanceof Playback ? null : source;
   }
 
   /** Says that the game has loaded. The first frame waits until every player has. */
   ready() {
-    this.#attendance.ready();
+    this.#live?.ready();
   }
 
   /**
@@ -48,7 +47,7 @@ export class Match {
    */
   send(command) {
     const copy = copyBytes("a command", command);
-    this.#attendance.call((core, nowMs) => core.send(copy, nowMs));
+    this.#requireLive("take commands").call((core, nowMs) => core.send(copy, nowMs));
   }
 
   /**
@@ -57,9 +56,13 @@ export class Match {
    * @returns {import("./protocol/frame.js").Frame[]}
    */
   poll() {
+    const source = this.#source;
     // One at a time, so that a listener that throws costs no other event.
-    for (let event; (event = this.#core.events.take());) this.#deliver(event);
-    return this.#attendance.call((core, nowMs) => core.poll(nowMs));
+    for (let event; (event = (source instanceof Playback ? source : source.core).nextEvent());) this.#deliver(event);
+    const frames =
+      source instanceof Playback ? source.poll(this.#replayClock()) : source.call((core, nowMs) => core.poll(nowMs));
+    if (frames.length > 0) this.#isPaused = frames[frames.length - 1].entries.some(({ kind }) => kind === Entry.PAUSED);
+    return frames;
   }
 
   /**
@@ -68,111 +71,101 @@ export class Match {
    * @param {string | ArrayBufferView | ArrayBuffer} hash 1 to 32 bytes, or those in hexadecimal.
    */
   checksum(seq, hash) {
-    const bytes = typeof hash === "string" ? fromHex(hash) : copyBytes("a hash that is no string", hash);
-    if (!bytes) throw new RangeError(`the hash '${hash}' is not pairs of hexadecimal digits`);
-    this.#attendance.call((core, nowMs) => core.checksum(seq, bytes, nowMs));
+    const bytes = hashBytes(hash);
+    this.#live?.call((core, nowMs) => core.checksum(seq, bytes, nowMs));
   }
 
-  /** How far the last poll was from the latest frame towards the next, from 0 to 1. */
-  get alpha() {
-    return this.#core.session?.playout.alpha ?? 0;
+  /**
+   * Reports how the match came out. Only a player's first report counts. Keep polling: the match ends
+   * once enough players have reported, and `verdict` says what their reports come to.
+   * @param {string | ArrayBufferView | ArrayBuffer} outcome At most 1,024 bytes.
+   */
+  report(outcome) {
+    const bytes = textOrBytes("an outcome", outcome);
+    // A game reports its outcome when its rules say so, in a replay as in any other run.
+    if (!(this.hasStarted && this.isSpectator)) this.#request({ type: "REPORT", outcome: bytes });
   }
 
-  /** The state as of the last poll, so that it never runs ahead of frames and listeners. */
-  get state() {
-    return this.#core.events.state;
+  /**
+   * Sends to `onMessage` of the whole room, outside the frames. A spectator reaches only spectators.
+   * @param {string | ArrayBufferView | ArrayBuffer} message At most 512 bytes.
+   */
+  say(message) {
+    this.#request({ type: "SAY", data: textOrBytes("a message", message) });
   }
 
-  /** Whether there will be no more frames. */
-  get isOver() {
-    return this.state === "ENDED" || this.state === "FAILED" || this.state === "CLOSED";
+  /**
+   * Sets this seat's `pick` while the room waits.
+   * @param {string | ArrayBufferView | ArrayBuffer} choice At most 512 bytes.
+   */
+  pick(choice) {
+    this.#request({ type: "PICK", data: textOrBytes("a pick", choice) });
   }
 
-  /** Whether a poll has reported the start. Frames come only from the next poll on. */
-  get hasStarted() {
-    return this.#core.hasReportedStart;
+  /** Asks for a pause, which uses up one of this seat's. Everyone stops after the same frame. */
+  pause() {
+    this.#request({ type: "PAUSE", paused: true });
   }
 
-  /** The match's random number, the same for everyone, as 16 hexadecimal digits for a SeededRandom. */
-  get seed() {
-    return toHex(this.#start.seed);
+  /** Ends a pause that any player began. */
+  resume() {
+    this.#request({ type: "PAUSE", paused: false });
   }
 
-  /** The seats at the start. Frames tell of every change, and frame 0 repeats these. */
-  get seats() {
-    return this.#start.seats;
+  /** Whether the last frame that the game got began a pause. */
+  get isPaused() {
+    return this.#isPaused;
   }
 
-  /** The match's own settings; empty for a room that a player made. */
-  get data() {
-    return this.#start.data;
+  /**
+   * Lets the SDK save and restore the game, inside `poll`. Call it with the new game, before the first
+   * frame. A live match also needs the option `snapshots`.
+   * @param {import("./game-state.js").Restorable} game
+   */
+  useSnapshots(game) {
+    this.#gameState = new GameState(game, this.#live?.core.awaitsSnapshot || this.nextFrame === 0);
   }
 
-  /** The match's id, which no other match ever has. */
-  get id() {
-    return this.#welcome.match;
+  /**
+   * In a replay, goes on from that frame; those before it come as fast as polls take them. Going back
+   * needs `useSnapshots`, and restores the game in this call.
+   * @param {number} frame
+   */
+  seek(frame) {
+    const playback = this.#requireReplay();
+    if (!Number.isInteger(frame) || frame < 0) throw new RangeError(`there is no frame ${frame}`);
+    if (frame < this.nextFrame) {
+      if (!this.#gameState) throw new Error(CANNOT_GO_BACK);
+      this.#gameState.rewind();
+      this.#isPaused = false;
+    }
+    playback.seek(frame);
   }
 
-  get room() {
-    return this.#welcome.room;
-  }
-
-  /** This player's slot, or 255 for a spectator. */
-  get slot() {
-    return this.#welcome.slot;
-  }
-
-  get isSpectator() {
-    return this.slot === SPECTATOR_SLOT;
-  }
-
-  /** Frames per second. */
-  get tickRate() {
-    return this.#welcome.tickRateMilliHz / 1000;
-  }
-
-  get pacing() {
-    return this.#welcome.pacing;
-  }
-
-  get maxPlayers() {
-    return this.#welcome.maxPlayers;
-  }
-
-  /** The size of the largest command. */
-  get maxInputBytes() {
-    return this.#welcome.maxInputBytes;
+  /**
+   * In a replay, sets the pace.
+   * @param {number} factor 1 is as it was played, and 0 stands still.
+   */
+  setSpeed(factor) {
+    if (typeof factor !== "number" || !(factor >= 0 && factor <= MAX_SPEED)) {
+      throw new RangeError(`the speed must be from 0 to a million, not ${factor}`);
+    }
+    this.#requireReplay().speed = factor;
   }
 
   /** How many frames ahead commands are sent. The SDK fits this to the connection. */
   get inputDelay() {
-    return this.#core.session?.steering.delay ?? 0;
+    return this.#live?.core.session?.steering.delay ?? 0;
   }
 
   /** The smoothed time of a round trip to the server. */
   get roundTripMs() {
-    return this.#core.roundTripMs;
-  }
-
-  /** How many frames exist that the game has not had yet: a catch-up's progress. */
-  get framesBehind() {
-    return this.#core.framesBehind;
-  }
-
-  /** Why the match ended, once the server has said so. */
-  get endReason() {
-    return this.#core.endReason;
-  }
-
-  /** Why the match cannot go on, if it cannot. */
-  get failure() {
-    const { failure } = this.#core;
-    return failure && new TickgateError(failure.code, failure.text);
+    return this.#live?.core.roundTripMs ?? 0;
   }
 
   /** Text with which the option `savedSeat` gets this seat back. Whoever has it can take the seat. */
   get savedSeat() {
-    return formatSeat({ ...this.#attendance.seat, match: this.id });
+    return formatSeat({ ...this.#requireLive("have a seat").seat, match: this.id });
   }
 
   /**
@@ -180,7 +173,7 @@ export class Match {
    * @param {(state: MatchState) => void} listener
    */
   onState(listener) {
-    return listen(this.#stateListeners, listener);
+    return this.#listeners.state.add(listener);
   }
 
   /**
@@ -188,7 +181,7 @@ export class Match {
    * @param {(seats: Seat[]) => void} listener
    */
   onRoster(listener) {
-    return listen(this.#rosterListeners, listener);
+    return this.#listeners.roster.add(listener);
   }
 
   /**
@@ -196,7 +189,7 @@ export class Match {
    * @param {(command: Uint8Array) => void} listener
    */
   onDropped(listener) {
-    return listen(this.#droppedListeners, listener);
+    return this.#listeners.dropped.add(listener);
   }
 
   /**
@@ -204,70 +197,74 @@ export class Match {
    * @param {(desync: Desync) => void} listener
    */
   onDesync(listener) {
-    return listen(this.#desyncListeners, listener);
+    return this.#listeners.desync.add(listener);
+  }
+
+  /**
+   * Listens for what anyone in the room says, this client included.
+   * @param {(message: RoomMessage) => void} listener
+   */
+  onMessage(listener) {
+    return this.#listeners.message.add(listener);
+  }
+
+  /**
+   * Listens for why a message, pick, pause or snapshot was not taken. Without a listener that is logged.
+   * @param {(why: string) => void} listener
+   */
+  onDeclined(listener) {
+    return this.#listeners.declined.add(listener);
   }
 
   /** Drops the connection and resumes on a new one, say when the device has changed networks. */
   reconnect() {
-    this.#attendance.call((core, nowMs) => core.reconnect(nowMs));
+    this.#live?.call((core, nowMs) => core.reconnect(nowMs));
   }
 
   /** Disconnects but keeps the seat, which the server holds for the profile's reconnectWindow. */
   suspend() {
-    this.#attendance.call((core) => core.suspend());
+    this.#live?.call((core) => core.suspend());
   }
 
   /** Sends the last commands and gives up the seat. Resolves within two seconds, and never rejects. */
-  close() {
-    return this.#attendance.leave();
+  async close() {
+    if (this.#source instanceof Playback) this.#source.events.close();
+    else await this.#source.leave();
   }
 
-  get #core() {
-    return this.#attendance.core;
+  /** @param {import("./protocol/messages.js").Request} request */
+  #request(request) {
+    this.#requireLive("take requests").call((core, nowMs) => core.request(request, nowMs));
   }
 
-  get #welcome() {
-    if (!this.#core.welcome) throw new Error("the server has not answered yet");
-    return this.#core.welcome;
+  /** @param {string} action */
+  #requireLive(action) {
+    if (!this.#live) throw new Error(`a replay cannot ${action}`);
+    return this.#live;
   }
 
-  get #start() {
-    if (!this.#core.start) throw new Error("the match has not started");
-    return this.#core.start;
+  #requireReplay() {
+    if (!(this.#source instanceof Playback)) throw new Error("only a replay can be steered");
+    return this.#source;
   }
 
   /** @param {CoreEvent} event */
   #deliver(event) {
-    if (event.type === "state") {
-      if (event.state === "FAILED" && this.#stateListeners.size === 0) {
-        console.warn(`The match cannot go on: ${JSON.stringify(this.failure?.message)}`);
+    const game = this.#gameState;
+    if (event.type === "snapshotDue") {
+      if (!game) return;
+      const [hash, state] = [game.hash(), event.withState ? game.save() : null];
+      this.#live?.call((core, nowMs) => core.giveSnapshot(event.seq, hash, state, nowMs));
+    } else if (event.type === "snapshotArrived") {
+      if (!game) console.warn("Running every frame, as the game has not called useSnapshots");
+      let isTaken = false;
+      try {
+        isTaken = game?.take(event) ?? false;
+      } finally {
+        this.#live?.call((core, nowMs) => core.onRestored(isTaken, nowMs));
       }
-      this.#stateListeners.forEach((listener) => listener(event.state));
-    } else if (event.type === "roster") {
-      this.#rosterListeners.forEach((listener) => listener(event.seats));
-    } else if (event.type === "dropped") {
-      if (this.#droppedListeners.size === 0 && !this.isOver && !this.endReason && !this.#dropLogged) {
-        this.#dropLogged = true;
-        console.warn("A command was dropped; onDropped tells of each");
-      }
-      this.#droppedListeners.forEach((listener) => listener(event.command));
     } else {
-      const { seq, hashes } = event.message;
-      const desync = { seq, hashes: new Map(hashes.map(({ slot, hash }) => [slot, toHex(hash)])) };
-      if (this.#desyncListeners.size === 0) console.warn("The games no longer agree:", desync);
-      this.#desyncListeners.forEach((listener) => listener(desync));
+      this.#listeners.tell(event, this);
     }
   }
-}
-
-/**
- * @template {Function} T
- * @param {Set<T>} listeners
- * @param {T} listener
- * @returns {() => void} Stops listening.
- */
-function listen(listeners, listener) {
-  if (typeof listener !== "function") throw new TypeError("a listener must be a function");
-  listeners.add(listener);
-  return () => void listeners.delete(listener);
 }

@@ -11,7 +11,8 @@
  * @typedef {object} SocketEvents
  * @property {() => void} onOpen
  * @property {(bytes: Uint8Array) => void} onBytes
- * @property {(cause: string) => void} onClose Also for a connection that never opened.
+ * @property {(cause: string, isDistrusted?: boolean) => void} onClose Also for a connection that never opened.
+ *   `isDistrusted` says that the certificate did not pass, on which a first join gives up at once.
  */
 
 /**

@@ -13,7 +13,8 @@ export class SeatKeeper {
    * @param {import("./core/types.js").CoreOptions} join
    */
   constructor(storage, { url, hello }) {
-    const identity = JSON.stringify([url, hello.room, hello.profile, hello.player, hello.spectator, hello.ticket]);
+    const { room, profile, pool, player, spectator, ticket } = hello;
+    const identity = JSON.stringify([url, room, profile, pool, player, spectator, ticket]);
     this.#storage = storage;
     this.#name = `tickgate.${new StateHasher().addString(identity).hash}`;
   }

@@ -1,4 +1,4 @@
-/** A match could not be joined, or could not go on. The message says why. */
+/** A match could not be joined or could not go on, or a replay cannot be read. The message says why. */
 export class TickgateError extends Error {
   /** @param {import("./protocol/codes.js").ErrorCode | null} code @param {string} text */
   constructor(code, text) {

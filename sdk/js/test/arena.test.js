@@ -42,7 +42,12 @@ test("nonsense is refused, and changes nothing", () => {
 test("server inputs, pauses and unknown entries change nothing", () => {
   const [plain, noisy] = [duel(), duel()];
   plain.step();
-  noisy.step(Entry.resumed(0), command(Entry.SERVER_SLOT, DASH), new Entry(99, 0, Uint8Array.of(DASH)), Entry.paused(1));
+  noisy.step(
+    Entry.resumed(0),
+    command(Entry.SERVER_SLOT, DASH),
+    new Entry(99, 0, Uint8Array.of(DASH)),
+    Entry.paused(1),
+  );
   assert.deepEqual(noisy.state, plain.state);
 });
 

@@ -2,51 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, Entry, join } from "../src/index.js";
-import {
-  decodeFromClient,
-  encodeFromServer,
-  frame,
-  MATCH_GONE,
-  refusal,
-  start,
-  welcome,
-} from "./support/server-codec.js";
-
-const ADDRESS = "ws://gateway/ws";
-
-/** Calls back from inside `open` and `send`, which the SDK has to put up with. */
-function fakeServer(answerHello = () => [welcome(), start()]) {
-  const server = {
-    received: [],
-    hellos: () => server.received.filter(({ type }) => type === "HELLO"),
-    canOpen: () => true,
-    open(url, events) {
-      server.tell = (...messages) => messages.forEach((message) => events.onBytes(encodeFromServer(message)));
-      events.onOpen();
-      return {
-        send(bytes) {
-          for (const message of decodeFromClient(bytes)) {
-            server.received.push(message);
-            if (message.type === "HELLO") server.tell(...answerHello(message));
-            if (message.type === "LEAVE") events.onClose("closed");
-          }
-        },
-        close() {},
-      };
-    },
-  };
-  return server;
-}
-
-function fakeStorage() {
-  const items = new Map();
-  return {
-    items,
-    getItem: (k) => items.get(k),
-    setItem: (k, v) => items.set(k, v),
-    removeItem: (k) => items.delete(k),
-  };
-}
+import { ADDRESS, fakeServer, fakeStorage } from "./support/fake-server.js";
+import { frame, MATCH_GONE, refusal, start, welcome } from "./support/server-codec.js";
 
 test("plays: commands go out as copies, and listeners run only inside poll", async () => {
   const sockets = fakeServer();
@@ -151,6 +108,8 @@ test("bad options are refused by name", () => {
     [{ player: "a", room: "安".repeat(22) }, /room name is 66 bytes/],
     [{ player: "a", data: new Uint8Array(1025) }, /1025 bytes/],
     [{ player: "a", bufferFrames: 1.5 }, /bufferFrames must be a whole number/],
+    [{ player: "a", pool: "a\tb" }, /pool name holds a control character/],
+    [{ player: "a", snapshots: 1 }, /snapshots must be true or false/],
     [{ savedSeat: "seat1.AW0" }, /cut short/],
     [{ savedSeat: "hello" }, /not a seat/],
   ];

@@ -177,5 +177,19 @@ test("of endless rosters it keeps the latest", () => {
     seats: [{ slot: 0, player: `${i}`, connected: true, data: new Uint8Array(0) }],
   });
   for (let i = 0; i < 5000; i++) script.receive(1, roster(i));
-  assert.equal(script.core.events.take().seats[0].player, `${5000 - 4096}`);
+  assert.equal(script.core.events.take().state, "WAITING");
+  assert.equal(script.core.events.take().seats[0].player, `${5000 - 4095}`);
+});
+
+test("STATUS tells once a second how many frames the game has not run, with no poll and no timer", () => {
+  const script = new Script().admit(1);
+  script.core.ready(0);
+  for (let seq = 0; seq < 25; seq++) {
+    script.nowMs += 100;
+    script.receive(1, seq);
+  }
+  assert.deepEqual(
+    script.sent(1, "STATUS").map(({ backlog }) => backlog),
+    [0, 10, 20],
+  );
 });

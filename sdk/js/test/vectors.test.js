@@ -7,20 +7,22 @@ import { Entry, SeededRandom } from "../src/index.js";
 import { decode } from "../src/protocol/decoder.js";
 import { encode } from "../src/protocol/encoder.js";
 import { MessageSplitter } from "../src/protocol/message-splitter.js";
-import { encodeUtf8, fromBase64Url, fromHex, toBase64Url, toHex } from "../src/protocol/text.js";
+import { decodeUtf8Leniently, encodeUtf8, fromBase64Url, fromHex, toBase64Url, toHex } from "../src/protocol/text.js";
 import { MAX_SERVER_MESSAGE_BYTES, WireError } from "../src/protocol/wire.js";
-import { encodeFromServer } from "./support/server-codec.js";
+import { encodeFromServer, VERDICT_KINDS } from "./support/server-codec.js";
 import { testdata } from "./support/testdata.js";
 
 const { roundTrip, decodeOnly, invalid } = testdata("vectors.json");
 const fromServer = (vector) => vector.from === "server";
 
 function fieldOf(name, value) {
-  if (["key", "data", "hash", "seed", "body"].includes(name)) return fromHex(value);
-  if (["connected", "retry"].includes(name)) return value === 1;
+  if (["key", "data", "hash", "seed", "body", "pick", "outcome"].includes(name)) return fromHex(value);
+  if (["connected", "retry", "paused"].includes(name)) return value === 1;
   if (name === "pacing") return ["STRICT", "FIXED"][value];
   if (name === "payloads") return value.map(fromHex);
   if (name === "entries") return value.map(({ kind, slot, body }) => new Entry(kind, slot, fromHex(body)));
+  if (name === "seats") return value.map((seat) => fieldsOf({ pick: "", ...seat }));
+  if (name === "silent") return value;
   return Array.isArray(value) ? value.map(fieldsOf) : value;
 }
 
@@ -28,14 +30,25 @@ function fieldsOf(fields) {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, fieldOf(name, value)]));
 }
 
+/** The SDK groups some of a message's fields, and fills in the optional ones. */
+const RESHAPE = {
+  HELLO: ({ role, tailCount = 0, tailCrc, pool = "", snapshots = 0, ...rest }) => ({
+    ...{ ...rest, spectator: role === 1, tail: { count: tailCount, crc: parseInt(tailCrc, 16) } },
+    ...{ pool, givesSnapshots: (snapshots & 1) > 0, takesSnapshot: (snapshots & 2) > 0 },
+  }),
+  WELCOME: ({ delayFrames = 0, snapshotSize: size, snapshotSeq: seq, snapshotHash, ...rest }) => ({
+    ...{ ...rest, delayFrames },
+    snapshot: size ? { size, seq, hash: fromHex(snapshotHash) } : null,
+  }),
+  END({ verdict, claims = [], silent, ...rest }) {
+    const withText = claims.map((claim) => ({ ...claim, text: Buffer.from(claim.outcome).toString() }));
+    return { ...rest, verdict: verdict ? { kind: VERDICT_KINDS[verdict], claims: withText, silent } : null };
+  },
+  DECLINED: ({ type, text }) => ({ declinedType: type, text }),
+};
+
 function messageOf({ type, fields }) {
-  const message = { type, ...fieldsOf(fields) };
-  if (type !== "HELLO") return message;
-  return {
-    ...message,
-    spectator: fields.role === 1,
-    tail: { count: fields.tailCount, crc: parseInt(fields.tailCrc, 16) },
-  };
+  return { type, ...(RESHAPE[type] ?? ((same) => same))(fieldsOf(fields)) };
 }
 
 /** Feeds the bytes one at a time, as a slow network might. */
@@ -91,6 +104,7 @@ test("an entry gives its fields, and says so when it has none", () => {
 test("UTF-8 and base64url agree with Node's", () => {
   const text = "a\u007f\u0080\u07ff\u0800安\uffff🎲";
   assert.equal(toHex(encodeUtf8(text)), Buffer.from(text).toString("hex"));
+  assert.equal(decodeUtf8Leniently(fromHex("61ffe5ae89c3")), Buffer.from("61ffe5ae89c3", "hex").toString());
   for (let size = 0; size < 40; size++) {
     const bytes = randomBytes(size);
     assert.equal(toBase64Url(bytes), bytes.toString("base64url"));

@@ -1,13 +1,14 @@
-import { endReasonOf } from "../protocol/codes.js";
-import { MAX_HASH_BYTES, MAX_UINT, SPECTATOR_SLOT } from "../protocol/wire.js";
-import { DelaySteering } from "./delay-steering.js";
+import { SPECTATOR_SLOT } from "../protocol/wire.js";
 import { EventQueue } from "./event-queue.js";
 import { FrameBuffer } from "./frame-buffer.js";
-import { InputSender } from "./input-sender.js";
-import { Playout } from "./playout.js";
+import { checkChecksum, checkCommand, checkRequest } from "./misuse.js";
+import { Requests } from "./requests.js";
+import { Session } from "./session.js";
+import { SnapshotGiver } from "./snapshot-giver.js";
+import { SnapshotLoader } from "./snapshot-loader.js";
 import { Uplink } from "./uplink.js";
 
-/** @import { End, Hello, ServerMessage, Start, Timing, Welcome } from "../protocol/messages.js" */
+/** @import { End, Hello, Request, ServerMessage, Start, Welcome } from "../protocol/messages.js" */
 /** @import { CoreOptions, Failure, Network } from "./types.js" */
 
 const LEAVE_TIMEOUT_MS = 2000;
@@ -26,29 +27,32 @@ export class ClientCore {
   welcome = null;
   /** @type {Start | null} */
   start = null;
+  /** @type {End | null} */
+  end = null;
   /** @type {Failure | null} */
   failure = null;
   hasReportedStart = false;
   /** Whether the core is done with the network and with timers. */
   isFinished = false;
   events = new EventQueue();
-  /** @type {{inputs: InputSender, steering: DelaySteering, playout: Playout} | null} From WELCOME on. */
+  requests = new Requests(this.events);
+  /** @type {Session | null} */
   session = null;
 
   #options;
   #uplink;
-  /** @type {End | null} */
-  #end = null;
+  #loader;
+  #giver = new SnapshotGiver((message) => this.#uplink.send(message));
   #knownHead = 0;
   #ready = false;
   #startedOnThisLink = false;
-  #skipTiming = false;
   #leaveSent = false;
   #leaveByMs = Infinity;
 
   /** @param {CoreOptions} options @param {Network} network @param {() => number} random @param {number} nowMs */
   constructor(options, network, random, nowMs) {
     this.#options = options;
+    this.#loader = new SnapshotLoader(options.hello);
     this.frames = new FrameBuffer(options.hello.fromFrame, (frame) => this.session?.inputs.onFrame(frame));
     /** @type {import("./uplink.js").Hooks} */
     const hooks = {
@@ -83,12 +87,26 @@ export class ClientCore {
     return this.#uplink.roundTripMs;
   }
 
-  get framesBehind() {
-    return this.#head - this.frames.next;
+  get alpha() {
+    return this.session?.playout.alpha ?? 0;
   }
 
-  get endReason() {
-    return this.#end && endReasonOf(this.#end.reason);
+  get nextFrame() {
+    return this.frames.next;
+  }
+
+  /** How many frames are known to exist. */
+  get head() {
+    return Math.max(this.#knownHead, this.frames.seen);
+  }
+
+  get framesBehind() {
+    return this.head - this.frames.next;
+  }
+
+  /** Whether the game may yet be given a snapshot, and so has had no frame. */
+  get awaitsSnapshot() {
+    return this.#loader.isPending;
   }
 
   /** @param {number} link @param {number} nowMs */
@@ -104,8 +122,9 @@ export class ClientCore {
   }
 
   /** @param {number} link @param {string} cause @param {number} nowMs */
-  onClosed(link, cause, nowMs) {
-    this.#uplink.onClosed(link, cause, nowMs);
+  onClosed(link, cause, nowMs, isDistrusted = false) {
+    if (isDistrusted) this.#uplink.onDistrusted(link, cause, nowMs);
+    else this.#uplink.onClosed(link, cause, nowMs);
   }
 
   /** @param {number} nowMs */
@@ -123,29 +142,53 @@ export class ClientCore {
 
   /** @param {Uint8Array} command @param {number} nowMs */
   send(command, nowMs) {
-    if (!this.start || !this.welcome || !this.session) throw new Error("the match has not started");
-    if (this.isSpectator) throw new Error("a spectator cannot send commands");
-    const limit = this.welcome.maxInputBytes;
-    if (command.length > limit) {
-      throw new RangeError(`the command has ${command.length} bytes; the profile's maxInputBytes is ${limit}`);
-    }
-    if (this.events.isFullOfDrops) throw new Error("too many commands have been dropped since the last poll");
-    this.session.inputs.queue(command);
-    if (this.isFinished || this.#end) this.session.inputs.dropUnsent();
+    checkCommand(command, this);
+    this.session?.inputs.queue(command);
+    if (this.isFinished || this.end) this.session?.inputs.dropUnsent();
     this.ready(nowMs);
+  }
+
+  /** @param {Request} request @param {number} nowMs */
+  request(request, nowMs) {
+    checkRequest(request, this);
+    this.requests.add(request, this.start !== null);
+    this.#speak(nowMs);
   }
 
   /** @param {number} seq @param {Uint8Array} hash @param {number} nowMs */
   checksum(seq, hash, nowMs) {
-    if (!Number.isInteger(seq) || seq < 0 || seq > MAX_UINT || hash.length === 0 || hash.length > MAX_HASH_BYTES) {
-      throw new RangeError(`a checksum needs a frame's number and a hash of 1 to ${MAX_HASH_BYTES} bytes`);
-    }
+    checkChecksum(seq, hash);
     if (!this.welcome || !this.#maySpeak || this.isSpectator) return;
     const maxAge = (MAX_CHECKSUM_AGE_SECONDS * this.welcome.tickRateMilliHz) / 1000 + this.#options.bufferFrames;
-    if (this.#head - seq <= maxAge) {
+    if (this.head - seq <= maxAge) {
       this.#uplink.send({ type: "CHECKSUM", seq, hash });
       this.#speak(nowMs);
     }
+  }
+
+  /** @param {number} seq @param {Uint8Array} hash @param {Uint8Array | null} state @param {number} nowMs */
+  giveSnapshot(seq, hash, state, nowMs) {
+    this.#giver.give(seq, hash, state);
+    this.#speak(nowMs);
+  }
+
+  /** @param {boolean} isTaken If the game has not taken the snapshot, it gets every frame. @param {number} nowMs */
+  onRestored(isTaken, nowMs) {
+    this.#loader.onJudged();
+    if (!isTaken) {
+      this.frames.restart(0);
+      this.#uplink.stop();
+      if (!this.isFinished) this.#uplink.restart(nowMs);
+    } else if (this.end && this.frames.readyEnd >= this.end.frames) {
+      this.#finish();
+    }
+    this.#speak(nowMs);
+  }
+
+  nextEvent() {
+    const event = this.events.take();
+    if (event || !this.hasReportedStart || this.isFinished) return event;
+    return this.awaitsSnapshot ? this.#loader.takeEvent() : this.#giver.takeEvent(this.frames.next);
   }
 
   /** @param {number} nowMs */
@@ -154,12 +197,14 @@ export class ClientCore {
     // A lobby's loop must see the start, and make its game, before there is a frame to lose.
     const gameKnowsOfStart = this.hasReportedStart;
     this.hasReportedStart = this.events.hasDeliveredStart;
-    if (this.session && gameKnowsOfStart && this.events.state !== "CLOSED") {
-      const count = this.session.playout.due(this.frames.readyEnd - this.frames.next, !this.isFinished, nowMs);
+    if (this.session && gameKnowsOfStart && this.events.state !== "CLOSED" && !this.awaitsSnapshot) {
+      const { next, readyEnd } = this.frames;
+      const count = this.session.playout.due(readyEnd - next, this.#giver.framesAllowed(next), !this.isFinished, nowMs);
       while (due.length < count) due.push(this.frames.take());
     }
     // The match has ended, and the buffer did not hold all of its frames.
-    if (!this.isFinished && this.#uplink.isStopped && this.frames.wantsMore) this.#uplink.restart(nowMs);
+    const needsFrames = !this.isFinished && this.frames.wantsMore && !this.awaitsSnapshot;
+    if (needsFrames && this.#uplink.isStopped) this.#uplink.restart(nowMs);
     this.#announceOutcome();
     this.#speak(nowMs);
     return due;
@@ -173,7 +218,7 @@ export class ClientCore {
   /** @param {number} nowMs */
   leave(nowMs) {
     this.events.close();
-    if (this.#end) {
+    if (this.end) {
       this.#finish();
     } else if (!this.isFinished && !this.#isLeaving) {
       this.#leaveByMs = nowMs + LEAVE_TIMEOUT_MS;
@@ -199,10 +244,6 @@ export class ClientCore {
     return this.#uplink.isUp && !this.#leaveSent;
   }
 
-  get #head() {
-    return Math.max(this.#knownHead, this.frames.seen);
-  }
-
   /** @returns {Hello} */
   #hello() {
     if (!this.welcome) return this.#options.hello;
@@ -215,80 +256,70 @@ export class ClientCore {
       match: this.welcome.match,
       fromFrame: this.frames.readyEnd,
       tail: this.frames.tail(),
+      takesSnapshot: this.#loader.wantsOne,
     };
   }
 
   /** @param {ServerMessage} message @param {number} nowMs */
   #onMessage(message, nowMs) {
     if (message.type === "TIMING") {
-      this.#onTiming(message);
+      this.#knownHead = Math.max(this.#knownHead, message.head);
+      this.session?.onTiming(message, this.frames.seen >= this.#knownHead);
     } else if (message.type === "WELCOME") {
       this.#onWelcome(message, nowMs);
-    } else if (message.type === "ROSTER") {
-      this.events.announce("WAITING");
-      this.events.add({ type: "roster", seats: message.seats });
     } else if (message.type === "START") {
       this.start = message;
       this.#startedOnThisLink = true;
+      this.requests.onStart(message.seats.find(({ slot }) => slot === this.welcome?.slot)?.pick);
       this.events.announce("PLAYING");
-    } else if (message.type === "DESYNC") {
-      this.events.add({ type: "mismatch", message });
     } else if (message.type === "END") {
       this.#onEnd(message);
+    } else if (message.type === "SNAPSHOT_WANTED") {
+      this.#giver.onWanted(message, this.frames.next);
+    } else if (message.type === "SNAPSHOT_PART") {
+      if (this.#loader.onPart(message)) this.frames.restart(this.#loader.firstFrame);
+    } else {
+      this.events.addNewsOf(message);
     }
   }
 
   /** @param {Welcome} welcome @param {number} nowMs */
   #onWelcome(welcome, nowMs) {
-    // The first report after a resume is about inputs that were sent again, not about the link.
-    this.#skipTiming = this.session !== null;
-    this.session ??= {
-      inputs: new InputSender(
-        welcome,
-        (input) => this.#uplink.send(input),
-        (command) => this.events.add({ type: "dropped", command }),
-      ),
-      steering: new DelaySteering(welcome, this.roundTripMs),
-      playout: new Playout(this.#options, welcome.tickRateMilliHz, nowMs),
-    };
+    this.session?.onResumed(welcome);
+    this.session ??= new Session(this.#options, welcome, this.#uplink, this.events, nowMs);
     this.welcome = welcome;
     this.#knownHead = Math.max(this.#knownHead, welcome.head);
     this.#startedOnThisLink = false;
     this.#leaveSent = false;
-    this.session.inputs.onWelcome(welcome);
     this.frames.onNewStream();
-  }
-
-  /** @param {Timing} timing */
-  #onTiming(timing) {
-    this.#knownHead = Math.max(this.#knownHead, timing.head);
-    if (!this.#skipTiming && this.frames.seen >= this.#knownHead) {
-      this.session?.steering.onTiming(timing.marginMs, this.roundTripMs);
-    }
-    this.#skipTiming = false;
+    this.requests.onNewLink();
+    this.#loader.onWelcome(welcome);
+    this.#giver.reset();
   }
 
   /** @param {End} end */
   #onEnd(end) {
-    this.#end = end;
+    this.end = end;
     this.#knownHead = end.frames;
     if (this.frames.seen >= end.frames) this.session?.inputs.dropUnconfirmed();
     this.session?.inputs.dropUnsent();
     this.#uplink.stop();
-    if (this.frames.readyEnd >= end.frames || this.#isLeaving) this.#finish();
+    this.#giver.reset();
+    if ((this.frames.readyEnd >= end.frames && !this.awaitsSnapshot) || this.#isLeaving) this.#finish();
   }
 
   #finish() {
     this.isFinished = true;
     this.#leaveByMs = Infinity;
     this.#uplink.stop();
+    this.#giver.reset();
     this.session?.inputs.dropUnsent();
     this.#announceOutcome();
   }
 
-  /** The game hears of the end only after the last frame. */
+  /** The game hears of the end only after the last frame that it can run. */
   #announceOutcome() {
-    if (this.isFinished && this.frames.next === this.frames.readyEnd) {
+    if (this.isFinished && (this.frames.next === this.frames.readyEnd || this.awaitsSnapshot)) {
       this.events.announce(this.failure ? "FAILED" : "ENDED");
     }
   }
@@ -301,24 +332,16 @@ export class ClientCore {
     if (this.#maySpeak) {
       const request = this.frames.takeRequest(nowMs);
       if (request) this.#uplink.send(request);
-      if (this.#ready && this.#startedOnThisLink && !this.#end && !this.isSpectator) this.#sendInputs();
+      this.requests.sendTo((each) => this.#uplink.send(each));
+      if (this.#ready && this.#startedOnThisLink && !this.end && !this.isSpectator && !this.awaitsSnapshot) {
+        this.session?.sendInputs(this.frames.seen, this.head, this.#isLeaving);
+        this.session?.sendStatusIfDue(this.frames.seen - this.frames.next - this.#options.bufferFrames, nowMs);
+      }
       if (this.#isLeaving && (this.#startedOnThisLink || !this.start)) {
         this.#uplink.send({ type: "LEAVE" });
         this.#leaveSent = true;
       }
     }
     this.#uplink.flush();
-  }
-
-  #sendInputs() {
-    if (!this.session) return;
-    const { inputs, steering } = this.session;
-    inputs.resend();
-    if (this.#isLeaving) {
-      inputs.sendLastCommands(this.#head);
-    } else if (this.frames.seen >= this.#knownHead) {
-      // Not while catching up: a strict room would start to wait for this player again.
-      inputs.topUp(this.frames.seen, steering.delay);
-    }
   }
 }

@@ -35,10 +35,29 @@ export class EventQueue {
     if (event.type === "dropped") {
       this.#drops++;
     } else if (this.#events.size - this.#drops === MAX_EVENTS) {
-      // Of thousands of rosters and changes of state, the game can do without the first.
-      this.#events.removeFirst((old) => old.type !== "dropped");
+      // Of thousands of messages, rosters and changes of state, the game can do without the first.
+      if (!this.#events.removeFirst(({ type }) => type === "said" || type === "roster")) {
+        this.#events.removeFirst(({ type }) => type !== "dropped");
+      }
     }
     this.#events.add(event);
+  }
+
+  /**
+   * Passes on a message that is only news for the game.
+   * @param {import("../protocol/messages.js").ServerMessage} message
+   */
+  addNewsOf(message) {
+    if (message.type === "ROSTER") {
+      this.announce("WAITING");
+      this.add({ type: "roster", seats: message.seats });
+    } else if (message.type === "DESYNC") {
+      this.add({ type: "mismatch", message });
+    } else if (message.type === "HEARD") {
+      this.add({ type: "said", message });
+    } else if (message.type === "DECLINED") {
+      this.add({ type: "declined", why: message.text });
+    }
   }
 
   /** @param {MatchState} state */
@@ -67,8 +86,13 @@ export class EventQueue {
     return event;
   }
 
-  /** Takes the events up to the start of play, and drops them. */
+  /** Takes the events up to the start of play, and drops all but what was said and declined. */
   skipLobby() {
-    while (this.#delivered !== "PLAYING" && this.#events.size > 0) this.take();
+    const kept = [];
+    while (this.#delivered !== "PLAYING" && this.#events.size > 0) {
+      const event = this.take();
+      if (event?.type === "said" || event?.type === "declined") kept.push(event);
+    }
+    for (const event of kept.reverse()) this.#events.addFirst(event);
   }
 }

@@ -24,9 +24,9 @@ export class FrameBuffer {
   #tail = new HistoryTail();
   #readyBytes = 0;
   #earlyBytes = 0;
-  #readyEnd;
-  #seen;
-  #received;
+  #readyEnd = 0;
+  #seen = 0;
+  #received = 0;
   #requestedEnd = 0;
   #requestAgainMs = Infinity;
 
@@ -36,9 +36,21 @@ export class FrameBuffer {
    */
   constructor(fromFrame, onFirstSight) {
     this.#onFirstSight = onFirstSight;
-    this.#readyEnd = fromFrame;
-    this.#seen = fromFrame;
-    this.#received = fromFrame;
+    this.restart(fromFrame);
+  }
+
+  /**
+   * Forgets every frame, and expects this one next.
+   * @param {number} frame
+   */
+  restart(frame) {
+    this.#ready = new Queue();
+    this.#early.clear();
+    this.#firstEarly = Infinity;
+    this.#tail = new HistoryTail();
+    this.#readyBytes = this.#earlyBytes = 0;
+    this.#readyEnd = this.#seen = frame;
+    this.onNewStream();
   }
 
   /** The number of the frame that the game gets next. */

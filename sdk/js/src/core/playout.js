@@ -26,17 +26,17 @@ export class Playout {
   }
 
   /**
-   * Returns how many of the available frames to hand out now.
-   * @param {number} available @param {boolean} moreToCome @param {number} nowMs
+   * Returns how many of the available frames to hand out now, up to `limit`.
+   * @param {number} available @param {number} limit @param {boolean} moreToCome @param {number} nowMs
    */
-  due(available, moreToCome, nowMs) {
+  due(available, limit, moreToCome, nowMs) {
     const elapsedFrames = ((nowMs - this.#lastMs) / 1000) * this.#tickRate;
     this.#lastMs = nowMs;
     const position =
       this.#options.bufferFrames === 0
         ? available || this.#alpha + elapsedFrames
         : this.#buffered(available, moreToCome, elapsedFrames);
-    const count = Math.floor(Math.min(position, available, this.#options.maxFramesPerPoll));
+    const count = Math.floor(Math.min(position, available, limit, this.#options.maxFramesPerPoll));
     this.#alpha = Math.min(1, position - count);
     return count;
   }

@@ -22,12 +22,18 @@ export class Queue {
     return this.#outgoing.pop();
   }
 
-  /** @param {(item: T) => boolean} matches */
+  /** @param {T} item It comes out next. */
+  addFirst(item) {
+    this.#outgoing.push(item);
+  }
+
+  /** @param {(item: T) => boolean} matches @returns {boolean} Whether there was one. */
   removeFirst(matches) {
     this.#outgoing = this.#incoming.reverse().concat(this.#outgoing);
     this.#incoming = [];
     let index = this.#outgoing.length - 1;
     while (index >= 0 && !matches(this.#outgoing[index])) index--;
     if (index >= 0) this.#outgoing.splice(index, 1);
+    return index >= 0;
   }
 }

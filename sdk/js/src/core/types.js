@@ -30,11 +30,26 @@
  */
 
 /**
- * Something for the game to hear of at its next poll.
+ * Something for the game to hear of at its next poll. Answer the last two with `giveSnapshot` and `onRestored`.
  * @typedef {{type: "state", state: MatchState}
  *   | {type: "roster", seats: import("../protocol/seat.js").Seat[]}
  *   | {type: "dropped", command: Uint8Array}
- *   | {type: "mismatch", message: import("../protocol/messages.js").HashMismatch}} CoreEvent
+ *   | {type: "mismatch", message: import("../protocol/messages.js").HashMismatch}
+ *   | {type: "said", message: import("../protocol/messages.js").Heard}
+ *   | {type: "declined", why: string}
+ *   | {type: "snapshotDue", seq: number, withState: boolean}
+ *   | {type: "snapshotArrived", hash: Uint8Array, state: Uint8Array}} CoreEvent
  */
 
-export {};
+/**
+ * The part of WELCOME that a replay has too.
+ * @typedef {Pick<import("../protocol/messages.js").Welcome, "match" | "room" | "slot" | "tickRateMilliHz"
+ *   | "pacing" | "maxPlayers" | "maxInputBytes" | "delayFrames">} MatchTerms
+ */
+
+/**
+ * What a game sees of a match, live or replayed.
+ * @typedef {import("./client-core.js").ClientCore | import("./playback.js").Playback} Core
+ */
+
+export const DEFAULT_MAX_FRAMES_PER_POLL = 100;

@@ -42,6 +42,7 @@ export class Uplink {
   #unanswered = 0;
   #strayHellos = 0;
   #strayUntilMs = 0;
+  #wasWelcomed = false;
   #welcomedMs = 0;
   #retryMs;
   #giveUpMs;
@@ -128,6 +129,14 @@ export class Uplink {
     if (link) this.#lose(link, { code: null, text: cause }, false, nowMs);
   }
 
+  /** @param {number} id @param {string} cause @param {number} nowMs */
+  onDistrusted(id, cause, nowMs) {
+    const text = `the certificate of ${this.#options.url} is not trusted: ${cause}`;
+    // Trying again cannot help a first join. In a match it can be a hotel's portal, which passes.
+    if (this.#find(id) && !this.#wasWelcomed) this.#fail({ code: null, text });
+    else this.onClosed(id, text, nowMs);
+  }
+
   /** @param {number} nowMs */
   advance(nowMs) {
     if (this.#current && nowMs >= this.#current.silenceDeadlineMs(this.#roundTripMs)) {
@@ -193,6 +202,7 @@ export class Uplink {
     this.#current = link;
     this.#attempt = null;
     this.#unanswered = 0;
+    this.#wasWelcomed = true;
     this.#welcomedMs = nowMs;
     // By then the server has noticed the loss and given the seat up.
     this.#patienceMs = welcome.reconnectWindowMs + welcome.idleTimeoutMs;

@@ -59,7 +59,7 @@ function adapt(stream, encrypted, events) {
   stream.on("data", (bytes) => events.onBytes(/** @type {Uint8Array} */ (bytes)));
   // A name with several addresses fails with a code and no message.
   stream.on("error", (/** @type {NodeJS.ErrnoException} */ error) => (cause = error.message || String(error.code)));
-  stream.on("close", () => events.onClose(cause));
+  stream.on("close", () => events.onClose(cause, stream instanceof tls.TLSSocket && !!stream.authorizationError));
   return {
     send(bytes) {
       if (stream.writableLength > MAX_UNSENT_BYTES) stream.destroy(new Error(NOT_TAKING_BYTES));

@@ -27,11 +27,13 @@ const END_REASONS = /** @type {const} */ ([
   "NEVER_STARTED",
   "FINISHED",
 ]);
+const VERDICT_KINDS = /** @type {const} */ (["UNKNOWN", "AGREED", "DISPUTED", "SINGLE_WITNESS"]);
 const LEFT_REASONS = /** @type {const} */ (["LEFT", "DID_NOT_COME_BACK", "KICKED"]);
 
 /** @typedef {typeof ERROR_CODES[number]} ErrorCode Why the server refused or closed a connection. */
 /** @typedef {typeof END_REASONS[number] | "UNKNOWN"} EndReason Why a match ended. */
 /** @typedef {typeof LEFT_REASONS[number] | "UNKNOWN"} LeftReason Why a seat was given up. */
+/** @typedef {typeof VERDICT_KINDS[number]} VerdictKind How far the players' reports back each other. */
 /** @typedef {"STRICT" | "FIXED"} Pacing When a room seals a frame. */
 
 /** @type {(code: number) => ErrorCode} */
@@ -39,6 +41,9 @@ export const errorCodeOf = (code) => ERROR_CODES[code] ?? "UNKNOWN";
 
 /** @type {(code: number) => EndReason} */
 export const endReasonOf = (code) => END_REASONS[code] ?? "UNKNOWN";
+
+/** @type {(code: number) => VerdictKind} */
+export const verdictKindOf = (code) => VERDICT_KINDS[code] ?? "UNKNOWN";
 
 /** @type {(code: number) => LeftReason} */
 export const leftReasonOf = (code) => LEFT_REASONS[code] ?? "UNKNOWN";

@@ -7,9 +7,10 @@ const TABLE = new Int32Array(256).map((_, byte) => {
 /**
  * Returns the CRC-32 of the parts, one after the other.
  * @param {readonly Uint8Array[]} parts
+ * @param {number} before The CRC-32 of what came before them.
  */
-export function crc32(parts) {
-  let crc = -1;
+export function crc32(parts, before = 0) {
+  let crc = ~before;
   for (const part of parts) {
     for (const byte of part) crc = (crc >>> 8) ^ TABLE[(crc ^ byte) & 0xff];
   }

@@ -1,7 +1,8 @@
 import { Entry } from "./frame.js";
 import { TYPES } from "./messages.js";
 import { decodeSeat } from "./seat.js";
-import { MAX_HASH_BYTES, MAX_PING_BYTES, WireError } from "./wire.js";
+import { readVerdict } from "./verdict.js";
+import { MAX_HASH_BYTES, MAX_PING_BYTES, MAX_SNAPSHOT_BYTES, WireError } from "./wire.js";
 import { WireReader } from "./wire-reader.js";
 
 /**
@@ -27,7 +28,26 @@ export function decode(body) {
     case TYPES.MOVE:
       return { type: "MOVE", url: from.str("url") };
     case TYPES.END:
-      return { type: "END", frames: from.uint("frames"), reason: from.u8("reason") };
+      return { type: "END", frames: from.uint("frames"), reason: from.u8("reason"), verdict: readVerdict(from) };
+    case TYPES.HEARD:
+      return { type: "HEARD", slot: from.u8("slot"), player: from.str("player"), data: from.bytes("data") };
+    case TYPES.DECLINED:
+      return { type: "DECLINED", declinedType: from.u8("type"), text: from.str("text") };
+    case TYPES.SNAPSHOT_WANTED:
+      return {
+        type: "SNAPSHOT_WANTED",
+        seq: from.uint("seq"),
+        maxSize: from.uint("maxSize"),
+        offset: from.uint("offset"),
+      };
+    case TYPES.SNAPSHOT_PART:
+      return {
+        type: "SNAPSHOT_PART",
+        seq: from.uint("seq"),
+        size: from.uint("size"),
+        offset: from.uint("offset"),
+        data: from.bytes("data"),
+      };
     case TYPES.ERROR:
       return { type: "ERROR", code: from.uint("code"), retry: from.bool("retry"), text: from.str("text") };
     case TYPES.PING:
@@ -58,9 +78,20 @@ function welcome(from) {
     idleTimeoutMs: from.uint("idleTimeoutMs"),
     reconnectWindowMs: from.uint("reconnectWindowMs"),
     player: from.remaining > 0 ? from.str("player") : "",
+    delayFrames: from.remaining > 0 ? from.uint("delayFrames") : 0,
+    snapshot: snapshotInfo(from),
   };
   if (message.tickRateMilliHz === 0) throw new WireError("'tickRateMilliHz' is 0");
   return message;
+}
+
+/** @param {WireReader} from */
+function snapshotInfo(from) {
+  const size = from.remaining > 0 ? from.uint("snapshotSize") : 0;
+  if (size > MAX_SNAPSHOT_BYTES) throw new WireError(`'snapshotSize' is ${size}; the limit is ${MAX_SNAPSHOT_BYTES}`);
+  return size === 0
+    ? null
+    : { size, seq: from.uint("snapshotSeq"), hash: from.bytes("snapshotHash", 1, MAX_HASH_BYTES) };
 }
 
 /** @param {WireReader} from */

@@ -13,10 +13,7 @@ export function encode(message) {
       out.uint(VERSION).str(message.room).str(message.profile).str(message.player);
       out.bool(message.spectator).bytes(message.key).str(message.ticket).str(message.match);
       out.uint(message.fromFrame).bytes(message.data);
-      if (message.tail.count > 0) {
-        const { count, crc } = message.tail;
-        out.uint(count).bytes(Uint8Array.of(crc >>> 24, crc >>> 16, crc >>> 8, crc));
-      }
+      writeOptionalFields(out, message);
       break;
     case "INPUT":
       out.uint(message.seq).list(message.payloads, (payload) => out.bytes(payload));
@@ -25,8 +22,23 @@ export function encode(message) {
       out.uint(message.from).uint(message.count);
       break;
     case "CHECKSUM":
+    case "SNAPSHOT_HASH":
       out.uint(message.seq).bytes(message.hash);
       break;
+    case "REPORT":
+      out.bytes(message.outcome);
+      break;
+    case "PAUSE":
+      out.bool(message.paused);
+      break;
+    case "STATUS":
+      out.uint(message.backlog).uint(message.roundTripMs);
+      break;
+    case "SNAPSHOT_PART":
+      out.uint(message.seq).uint(message.size).uint(message.offset).bytes(message.data);
+      break;
+    case "SAY":
+    case "PICK":
     case "PING":
     case "PONG":
       out.bytes(message.data);
@@ -35,4 +47,13 @@ export function encode(message) {
       break;
   }
   return out.toMessage();
+}
+
+/** @param {WireWriter} out @param {import("./messages.js").Hello} hello */
+function writeOptionalFields(out, { tail: { count, crc }, pool, givesSnapshots, takesSnapshot }) {
+  const snapshots = (givesSnapshots ? 1 : 0) + (takesSnapshot ? 2 : 0);
+  const hasWishes = pool !== "" || snapshots > 0;
+  if (count > 0 || hasWishes) out.uint(count);
+  if (count > 0) out.bytes(Uint8Array.of(crc >>> 24, crc >>> 16, crc >>> 8, crc));
+  if (hasWishes) out.str(pool).u8(snapshots);
 }

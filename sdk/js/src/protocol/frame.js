@@ -48,7 +48,7 @@ export class Entry {
     return new Entry(Entry.LATE_INPUT, slot, new WireWriter().uint(intendedSeq).raw(payload).toBytes());
   }
 
-  /** @param {import("./seat.js").Seat} seat */
+  /** @param {import("./seat.js").NewSeat} seat */
   static joined(seat) {
     return new Entry(Entry.JOINED, seat.slot, encodeSeat(seat));
   }

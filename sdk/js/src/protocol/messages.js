@@ -5,7 +5,8 @@
 
 /**
  * @typedef {{type: "HELLO", room: string, profile: string, player: string, spectator: boolean,
- *   key: Uint8Array, ticket: string, match: string, fromFrame: number, data: Uint8Array, tail: Tail}} Hello
+ *   key: Uint8Array, ticket: string, match: string, fromFrame: number, data: Uint8Array, tail: Tail,
+ *   pool: string, givesSnapshots: boolean, takesSnapshot: boolean}} Hello
  * @typedef {{count: number, crc: number}} Tail
  * @typedef {{type: "INPUT", seq: number, payloads: Uint8Array[]}} Input
  * @typedef {{type: "RESEND", from: number, count: number}} Resend
@@ -13,25 +14,35 @@
  * @typedef {{type: "LEAVE"}} Leave
  * @typedef {{type: "PING", data: Uint8Array}} Ping
  * @typedef {{type: "PONG", data: Uint8Array}} Pong
- * @typedef {Hello | Input | Resend | Checksum | Leave | Ping | Pong} ClientMessage
+ * @typedef {{type: "REPORT", outcome: Uint8Array} | {type: "SAY", data: Uint8Array}
+ *   | {type: "PICK", data: Uint8Array} | {type: "PAUSE", paused: boolean}} Request
+ * @typedef {{type: "STATUS", backlog: number, roundTripMs: number}} Status
+ * @typedef {{type: "SNAPSHOT_HASH", seq: number, hash: Uint8Array}} SnapshotHash
+ * @typedef {{type: "SNAPSHOT_PART", seq: number, size: number, offset: number, data: Uint8Array}} SnapshotPart
+ * @typedef {Hello | Input | Resend | Checksum | Leave | Ping | Pong | Request | Status | SnapshotHash
+ *   | SnapshotPart} ClientMessage
  */
 
 /**
  * @typedef {{type: "WELCOME", match: string, room: string, slot: number, nextInput: number, head: number,
  *   tickRateMilliHz: number, pacing: import("./codes.js").Pacing, maxPlayers: number, maxInputBytes: number,
  *   maxInputLead: number, lateWindow: number, idleTimeoutMs: number, reconnectWindowMs: number,
- *   player: string}} Welcome
+ *   player: string, delayFrames: number, snapshot: SnapshotInfo | null}} Welcome
+ * @typedef {{seq: number, size: number, hash: Uint8Array}} SnapshotInfo
  * @typedef {{type: "ROSTER", seats: Seat[]}} Roster
  * @typedef {{type: "START", seed: Uint8Array, data: Uint8Array, seats: Seat[]}} Start
  * @typedef {{type: "FRAME", seq: number, entries: Entry[]}} FrameMessage
  * @typedef {{type: "TIMING", head: number, marginMs: number}} Timing
  * @typedef {{type: "DESYNC", seq: number, hashes: {slot: number, hash: Uint8Array}[]}} HashMismatch
  * @typedef {{type: "MOVE", url: string}} Move
- * @typedef {{type: "END", frames: number, reason: number}} End
+ * @typedef {{type: "END", frames: number, reason: number, verdict: import("./verdict.js").Verdict | null}} End
  * @typedef {{type: "ERROR", code: number, retry: boolean, text: string}} Refusal
+ * @typedef {{type: "HEARD", slot: number, player: string, data: Uint8Array}} Heard
+ * @typedef {{type: "DECLINED", declinedType: number, text: string}} Declined
+ * @typedef {{type: "SNAPSHOT_WANTED", seq: number, maxSize: number, offset: number}} SnapshotWanted
  * @typedef {{type: "unknown"}} Unknown
  * @typedef {Welcome | Roster | Start | FrameMessage | Timing | HashMismatch | Move | End | Refusal | Ping
- *   | Pong | Unknown} ServerMessage
+ *   | Pong | Heard | Declined | SnapshotWanted | SnapshotPart | Unknown} ServerMessage
  */
 
 export const TYPES = Object.freeze({
@@ -40,8 +51,15 @@ export const TYPES = Object.freeze({
   RESEND: 0x03,
   CHECKSUM: 0x04,
   LEAVE: 0x05,
+  REPORT: 0x06,
+  SAY: 0x07,
+  PICK: 0x08,
+  PAUSE: 0x09,
+  STATUS: 0x0a,
+  SNAPSHOT_HASH: 0x0b,
   PING: 0x20,
   PONG: 0x21,
+  SNAPSHOT_PART: 0x22,
   WELCOME: 0x41,
   ROSTER: 0x42,
   START: 0x43,
@@ -51,4 +69,7 @@ export const TYPES = Object.freeze({
   MOVE: 0x47,
   END: 0x48,
   ERROR: 0x49,
+  HEARD: 0x4a,
+  DECLINED: 0x4b,
+  SNAPSHOT_WANTED: 0x4c,
 });

@@ -7,12 +7,16 @@ import { WireWriter } from "./wire-writer.js";
  * @property {number} slot The number that the player's frame entries carry, from 0.
  * @property {string} player
  * @property {boolean} connected Whether the player was connected when this was written.
- * @property {Uint8Array} data The player's own settings, as given when joining.
+ * @property {Uint8Array} data The player's own settings, as given when joining or by the game's backend.
+ * @property {Uint8Array} pick What the player chose in the lobby; empty for nothing.
  */
 
-/** @param {Seat} seat */
-export function encodeSeat(seat) {
-  return new WireWriter().u8(seat.slot).str(seat.player).bool(seat.connected).bytes(seat.data).toBytes();
+/** @typedef {Omit<Seat, "pick"> & {pick?: Uint8Array}} NewSeat */
+
+/** @param {NewSeat} seat */
+export function encodeSeat({ slot, player, connected, data, pick }) {
+  const out = new WireWriter().u8(slot).str(player).bool(connected).bytes(data);
+  return (pick?.length ? out.bytes(pick) : out).toBytes();
 }
 
 /**
@@ -26,5 +30,6 @@ export function decodeSeat(bytes) {
     player: fields.str("player"),
     connected: fields.bool("connected"),
     data: fields.bytes("data"),
+    pick: fields.remaining > 0 ? fields.bytes("pick") : new Uint8Array(0),
   };
 }

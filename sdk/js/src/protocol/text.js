@@ -78,3 +78,12 @@ export function fromBase64Url(text) {
 function isLoneSurrogate(symbol) {
   return symbol.length === 1 && symbol >= "\ud800" && symbol <= "\udfff";
 }
+
+/**
+ * As `decodeUtf8`, with U+FFFD in place of whatever is not UTF-8.
+ * @param {Uint8Array} bytes
+ */
+export function decodeUtf8Leniently(bytes) {
+  const sequence = /[cd].[89ab].|e.([89ab].){2}|f.([89ab].){3}|../g;
+  return decodeUtf8(bytes) ?? toHex(bytes).replace(sequence, (hex) => decodeUtf8(fromHex(hex) ?? bytes) ?? "\ufffd");
+}

@@ -13,12 +13,16 @@ export const MAX_PLAYER_DATA_BYTES = 1024;
 export const MAX_PAYLOADS = 16;
 export const MAX_HASH_BYTES = 32;
 export const MAX_PING_BYTES = 16;
+export const MAX_OUTCOME_BYTES = 1024;
+export const MAX_LOBBY_BYTES = 512;
+export const MAX_SNAPSHOT_BYTES = 16 << 20;
+export const UPLOAD_PART_BYTES = 4096;
 
 /** The peer sent bytes that the protocol does not allow. */
 export class WireError extends Error {}
 
 /**
- * Returns what is wrong with a room, profile or player name, as the end of a sentence.
+ * Returns what is wrong with a room, profile, pool or player name, as the end of a sentence.
  * @param {string} name
  */
 export function nameFault(name) {

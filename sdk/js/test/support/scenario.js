@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { endReasonOf } from "../../src/protocol/codes.js";
 import { Entry, SeededRandom } from "../../src/index.js";
 import { ModelRoom } from "./model-room.js";
 import { SimPlayer } from "./sim-player.js";
@@ -103,7 +104,7 @@ export class Scenario {
           .eventsOf("state")
           .map(({ state }) => state)
           .join(" "),
-      outcome: () => (core.failure ? (core.failure.code ?? "no code") : core.endReason),
+      outcome: () => (core.failure ? (core.failure.code ?? "no code") : core.end && endReasonOf(core.end.reason)),
     };
     return measures[name]();
   }

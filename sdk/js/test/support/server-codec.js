@@ -7,6 +7,13 @@ import { WireWriter } from "../../src/protocol/wire-writer.js";
 
 const writeSeats = (out, seats) => out.list(seats, (seat) => out.bytes(encodeSeat(seat)));
 
+export const VERDICT_KINDS = [null, "AGREED", "DISPUTED", "SINGLE_WITNESS"];
+
+function readTail(from) {
+  const count = from.remaining ? from.uint() : 0;
+  return { count, crc: count && new DataView(from.bytes().buffer).getUint32(0) };
+}
+
 const WRITERS = {
   WELCOME(out, m) {
     out.str(m.match).str(m.room).u8(m.slot).uint(m.nextInput).uint(m.head).uint(m.tickRateMilliHz);
@@ -16,6 +23,8 @@ const WRITERS = {
       .uint(m.maxInputBytes)
       .uint(m.maxInputLead);
     out.uint(m.lateWindow).uint(m.idleTimeoutMs).uint(m.reconnectWindowMs).str(m.player);
+    if (m.delayFrames > 0 || m.snapshot) out.uint(m.delayFrames);
+    if (m.snapshot) out.uint(m.snapshot.size).uint(m.snapshot.seq).bytes(m.snapshot.hash);
   },
   ROSTER: (out, m) => writeSeats(out, m.seats),
   START: (out, m) => writeSeats(out.bytes(m.seed).bytes(m.data), m.seats),
@@ -23,7 +32,17 @@ const WRITERS = {
   TIMING: (out, m) => out.uint(m.head).sint(m.marginMs),
   DESYNC: (out, m) => out.uint(m.seq).list(m.hashes, (h) => out.u8(h.slot).bytes(h.hash)),
   MOVE: (out, m) => out.str(m.url),
-  END: (out, m) => out.uint(m.frames).u8(m.reason),
+  END(out, { frames, reason, verdict }) {
+    out.uint(frames).u8(reason);
+    if (!verdict) return;
+    out.u8(VERDICT_KINDS.indexOf(verdict.kind));
+    out.list(verdict.claims, ({ slot, player, outcome }) => out.u8(slot).str(player).bytes(outcome));
+    out.list(verdict.silent, (player) => out.str(player));
+  },
+  HEARD: (out, m) => out.u8(m.slot).str(m.player).bytes(m.data),
+  DECLINED: (out, m) => out.u8(m.declinedType).str(m.text),
+  SNAPSHOT_WANTED: (out, m) => out.uint(m.seq).uint(m.maxSize).uint(m.offset),
+  SNAPSHOT_PART: (out, m) => out.uint(m.seq).uint(m.size).uint(m.offset).bytes(m.data),
   ERROR: (out, m) => out.uint(m.code).bool(m.retry).str(m.text),
   PING: (out, m) => out.bytes(m.data),
   PONG: (out, m) => out.bytes(m.data),
@@ -41,14 +60,21 @@ const READERS = {
     match: from.str(),
     fromFrame: from.uint(),
     data: from.bytes(),
-    tail: from.remaining
-      ? { count: from.uint(), crc: new DataView(from.bytes().buffer).getUint32(0) }
-      : { count: 0, crc: 0 },
+    tail: readTail(from),
+    pool: from.remaining ? from.str() : "",
+    snapshots: from.remaining ? from.u8() : 0,
   }),
   INPUT: (from) => ({ seq: from.uint(), payloads: from.list("payloads", () => from.bytes(), 16) }),
   RESEND: (from) => ({ from: from.uint(), count: from.uint() }),
   CHECKSUM: (from) => ({ seq: from.uint(), hash: from.bytes() }),
   LEAVE: () => ({}),
+  REPORT: (from) => ({ outcome: from.bytes() }),
+  SAY: (from) => ({ data: from.bytes() }),
+  PICK: (from) => ({ data: from.bytes() }),
+  PAUSE: (from) => ({ paused: from.bool() }),
+  STATUS: (from) => ({ backlog: from.uint(), roundTripMs: from.uint() }),
+  SNAPSHOT_HASH: (from) => ({ seq: from.uint(), hash: from.bytes() }),
+  SNAPSHOT_PART: (from) => ({ seq: from.uint(), size: from.uint(), offset: from.uint(), data: from.bytes() }),
   PING: (from) => ({ data: from.bytes() }),
   PONG: (from) => ({ data: from.bytes() }),
 };
@@ -75,7 +101,7 @@ export function welcome(fields) {
   return {
     ...{ type: "WELCOME", match: "m", room: "room", slot: 0, nextInput: 0, head: 0, tickRateMilliHz: 10_000 },
     ...{ pacing: "FIXED", maxPlayers: 2, maxInputBytes: 1024, maxInputLead: 20, lateWindow: 50 },
-    ...{ idleTimeoutMs: 15_000, reconnectWindowMs: 60_000, player: "", ...fields },
+    ...{ idleTimeoutMs: 15_000, reconnectWindowMs: 60_000, player: "", delayFrames: 0, ...fields },
   };
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
 /** Reads one of the files that every SDK's tests share. */
-export function testdata(name) {
-  return JSON.parse(readFileSync(new URL(`../../../../testdata/${name}`, import.meta.url), "utf8"));
-}
+export const testdataBytes = (name) => readFileSync(new URL(`../../../../testdata/${name}`, import.meta.url));
+
+export const testdata = (name) => JSON.parse(testdataBytes(name).toString());

@@ -1,0 +1,86 @@
+import { decodeUtf8Leniently, toHex } from "./protocol/text.js";
+
+/** @import { CoreEvent, MatchState } from "./core/types.js" */
+
+/**
+ * The players' games no longer agree.
+ * @typedef {object} Desync
+ * @property {number} seq The frame after which their states differed.
+ * @property {Map<number, string>} hashes Each known hash for that frame, in hexadecimal, by slot.
+ */
+
+/**
+ * Something said in the room, outside the frames. It must never change the game's state.
+ * @typedef {object} RoomMessage
+ * @property {number} slot The sender's, or 255 for a spectator.
+ * @property {string} player
+ * @property {Uint8Array} data
+ * @property {string} text The data read as UTF-8.
+ */
+
+/**
+ * Those who listen for one kind of event.
+ * @template T
+ */
+class Audience {
+  /** @type {Set<(value: T) => void>} */
+  #listeners = new Set();
+
+  /**
+   * @param {(value: T) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  add(listener) {
+    if (typeof listener !== "function") throw new TypeError("a listener must be a function");
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** @param {T} value @returns {boolean} Whether anyone heard. */
+  tell(value) {
+    const isHeard = this.#listeners.size > 0;
+    this.#listeners.forEach((listener) => listener(value));
+    return isHeard;
+  }
+}
+
+/** A match's listeners. Bad news that nobody listens for is logged. */
+export class Listeners {
+  /** @type {Audience<MatchState>} */
+  state = new Audience();
+  /** @type {Audience<import("./protocol/seat.js").Seat[]>} */
+  roster = new Audience();
+  /** @type {Audience<Uint8Array>} */
+  dropped = new Audience();
+  /** @type {Audience<Desync>} */
+  desync = new Audience();
+  /** @type {Audience<RoomMessage>} */
+  message = new Audience();
+  /** @type {Audience<string>} */
+  declined = new Audience();
+  #dropLogged = false;
+
+  /** @param {CoreEvent} event @param {import("./match-facts.js").MatchFacts} match */
+  tell(event, match) {
+    if (event.type === "state") {
+      if (!this.state.tell(event.state) && event.state === "FAILED") {
+        console.warn(`The match cannot go on: ${JSON.stringify(match.failure?.message)}`);
+      }
+    } else if (event.type === "roster") {
+      this.roster.tell(event.seats);
+    } else if (event.type === "dropped") {
+      if (this.dropped.tell(event.command) || match.isOver || match.endReason || this.#dropLogged) return;
+      this.#dropLogged = true;
+      console.warn("A command was dropped; onDropped tells of each");
+    } else if (event.type === "mismatch") {
+      const { seq, hashes } = event.message;
+      const desync = { seq, hashes: new Map(hashes.map(({ slot, hash }) => [slot, toHex(hash)])) };
+      if (!this.desync.tell(desync)) console.warn("The games no longer agree:", desync);
+    } else if (event.type === "said") {
+      const { slot, player, data } = event.message;
+      this.message.tell({ slot, player, data, text: decodeUtf8Leniently(data) });
+    } else if (event.type === "declined" && !this.declined.tell(event.why)) {
+      console.warn(`Declined: ${JSON.stringify(event.why)}`);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { copyBytes } from "./bytes.js";
+import { Playback } from "./core/playback.js";
+import { Match } from "./match.js";
+import { startClock } from "./platform.js";
+import { ReplayReader } from "./replay/reader.js";
+
+const DEFAULT_MAX_BYTES = 1 << 30;
+const MAX_BUSY_MS = 30;
+
+/**
+ * Plays a replay file as a spectator would see the match. It checks the whole file first, without
+ * freezing the page, and rejects with a TickgateError if that is cut short or damaged.
+ * @param {ArrayBufferView | ArrayBuffer} bytes
+ * @param {{maxBytes?: number}} [options] The most that its frames may inflate to. The default is 1 GiB.
+ */
+export async function replay(bytes, { maxBytes = DEFAULT_MAX_BYTES } = {}) {
+  if (typeof maxBytes !== "number" || !(maxBytes >= 0)) {
+    throw new RangeError(`maxBytes must be a number from 0 up, not ${maxBytes}`);
+  }
+  const file = copyBytes("a replay", bytes);
+  const reader = new ReplayReader(file, maxBytes);
+  for (let busyMs = startClock(); reader.next();) {
+    if (busyMs() < MAX_BUSY_MS) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    busyMs = startClock();
+  }
+  return new Match(new Playback(file));
+}
