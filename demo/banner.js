@@ -1,6 +1,7 @@
 // The message over the ring, for whenever there is more to say than the game itself shows.
 import { byId, setText } from "./page.js";
-import { NOBODY } from "./state.js";
+
+/** @import { Client } from "./network.js" */
 
 /** @param {string} title Empty hides the banner. */
 export function showBanner(title, detail = "", action = "") {
@@ -11,27 +12,40 @@ export function showBanner(title, detail = "", action = "") {
   setText("banner-action", action);
 }
 
-/** @param {import("./network.js").Client} client */
-export function showBannerFor({ match, arena, isCatchingUp }) {
-  if (match.isOver) {
-    const reason = match.endReason?.toLowerCase().replaceAll("_", " ");
-    showBanner(
-      match.failure ? "Not in the match" : "The match is over",
-      match.failure?.message ?? reason,
-      "Join again",
-    );
+/** @param {Client} client */
+export function showBannerFor(client) {
+  const { match, arena, isCatchingUp, isReplay } = client;
+  if (match.failure) {
+    showBanner("Not in the match", match.failure.message, "Join again");
+  } else if (match.isOver) {
+    const detail = match.verdict ? describe(match.verdict) : match.endReason?.toLowerCase().replaceAll("_", " ");
+    const again = match.isSpectator ? "Watch the next" : "Play again";
+    showBanner(winnerOf(client) ?? "The match is over", detail, isReplay ? "" : again);
   } else if (match.state === "RECONNECTING") {
     showBanner("Reconnecting", "The others play on, and your seat is held.");
   } else if (!arena) {
     showBanner("Joining");
-  } else if (isCatchingUp) {
-    const { frames } = arena.state;
-    showBanner("Catching up", `Frame ${frames} of ${frames + match.framesBehind}`);
-  } else if (arena.state.winner !== NOBODY) {
-    const winner = arena.state.pucks[arena.state.winner];
-    const title = arena.state.winner === match.slot ? "You win" : winner ? `${winner.name} wins` : "Game over";
-    showBanner(title);
-  } else {
+  } else if (isReplay) {
     showBanner("");
+  } else if (isCatchingUp) {
+    showBanner("Catching up", `Frame ${match.nextFrame} of ${match.frameCount}`);
+  } else if (match.isPaused) {
+    const who = client.pausedBy === match.slot && !match.isSpectator ? "you" : arena.state.pucks[client.pausedBy]?.name;
+    showBanner("Paused", `by ${who ?? "the server"}`, who && client.isPlaying ? "Resume" : "");
+  } else {
+    showBanner(winnerOf(client) ?? "", "Waiting for every player's report");
   }
+}
+
+/** @param {Client} client */
+function winnerOf({ match, arena }) {
+  if (!arena || arena.outcome === null) return null;
+  return arena.state.winner === match.slot ? "You win" : `${arena.outcome} wins`;
+}
+
+/** @param {import("tickgate-client").Verdict} verdict */
+function describe({ kind, claims }) {
+  if (kind === "AGREED") return `Verdict: agreed by ${claims.length} players`;
+  if (kind === "SINGLE_WITNESS") return `Verdict: ${claims[0]?.player} is the single witness`;
+  return `Verdict: disputed. ${claims.map(({ player, text }) => `${player} says ${text}`).join("; ")}`;
 }

@@ -35,7 +35,7 @@ function listenToKeys(steer, dash) {
   const update = () => steer(isHeld(KEYS.right) - isHeld(KEYS.left), isHeld(KEYS.down) - isHeld(KEYS.up));
   addEventListener("keydown", (event) => {
     const focused = document.activeElement;
-    if (event.ctrlKey || event.metaKey || event.altKey || focused?.matches("[type=text]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || focused?.matches("[type=text], [type=range], select")) return;
     if (event.code === "Space" && !focused?.matches("button, input")) {
       if (!event.repeat) dash();
     } else if (Object.values(KEYS).flat().includes(event.code)) {

@@ -7,12 +7,14 @@ import { listenToControls } from "./input.js";
 import { Client } from "./network.js";
 import { byId, inputById, setText } from "./page.js";
 import { log, showPanel } from "./panel.js";
+import { listenForFiles, ReplayBar } from "./replay-bar.js";
 import { WINNING_SCORE } from "./rules.js";
 import { NOBODY } from "./state.js";
 import { invitation, newBotName, newName, update, visitor } from "./visitor.js";
 
 const network = new BadNetwork();
 const view = new View();
+const replayBar = new ReplayBar();
 /** @type {Client | null} */
 let me = null;
 /** @type {Client | null} It has its own connection and its own copy of the game, like any player. */
@@ -21,14 +23,15 @@ const resendControls = listenToControls((command) => me?.send(command));
 
 function enter() {
   const { name, room, isWatching } = visitor;
+  replayBar.steer(null);
   inputById("name").value = name;
   inputById("corrupt").checked = false;
   byId("hash-box").classList.remove("desynced");
   try {
-    me = new Client({ ...(isWatching ? { spectator: name } : { player: name }), room, sockets: network });
+    me = Client.join({ ...(isWatching ? { spectator: name } : { player: name }), room, sockets: network });
   } catch (error) {
     me = null;
-    showBanner("Cannot join", error instanceof Error ? error.message : String(error));
+    showBanner("Cannot join", messageOf(error));
     return;
   }
   const { match } = me;
@@ -44,16 +47,43 @@ function enter() {
     }
   });
   match.onDropped(resendControls);
-  match.onDesync(({ seq }) => {
-    log(`Desync: the games differ after frame ${seq}`, "bad");
-    byId("hash-box").classList.add("desynced");
-  });
-  if (!bot || bot.match.isOver) seatBot();
+  match.onDeclined((why) => log(`Declined: ${why}`, "warning"));
+  match.onDesync(showDesync);
+  // A bot that has heard of the end may still have frames to run, but it is done with that match.
+  if (!bot || bot.match.isOver || bot.match.endReason) seatBot();
+}
+
+/** @param {() => Promise<ArrayBuffer>} read */
+async function openReplay(read) {
+  try {
+    const client = await Client.replay(await read());
+    const leaving = [me, bot];
+    [me, bot] = [client, null];
+    leaving.forEach((each) => each?.match.close());
+    client.match.onDesync(showDesync);
+    byId("hash-box").classList.remove("desynced");
+    replayBar.steer(client.match);
+    log(`Replay of room ${client.match.room}`, "good");
+  } catch (error) {
+    log(`Cannot play that file: ${messageOf(error)}`, "bad");
+    byId("log").scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** @param {import("tickgate-client").Desync} desync */
+function showDesync({ seq }) {
+  log(`Desync: the games differ after frame ${seq}`, "bad");
+  byId("hash-box").classList.add("desynced");
+}
+
+/** @param {unknown} error */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 function seatBot() {
   bot?.match.close();
-  bot = visitor.bot && me ? new Client({ player: visitor.bot, room: visitor.room }) : null;
+  bot = visitor.bot && me ? Client.join({ player: visitor.bot, room: visitor.room }) : null;
   const match = bot?.match;
   // The player's own listener tells of a desync.
   match?.onDesync(() => {});
@@ -65,6 +95,7 @@ function render() {
   const [player, helper] = [me, bot];
   helper?.update(({ state }) => botCommands(state, helper.match.slot).forEach((command) => helper.send(command)));
   if (!player) return;
+  replayBar.update();
   player.update(({ state }) => view.effects.observe(player.previousPucks, state.pucks));
   const ownSlot = player.arena ? player.match.slot : NOBODY;
   view.draw(player.arena?.state, player.previousPucks, player.match.alpha, ownSlot);
@@ -90,16 +121,24 @@ onSwitch("corrupt", (isOn) => {
     me.arena.state.gems[0] = { x: 0, y: 0 };
     log("Moved a gem, on this page only", "warning");
   } else {
-    log("Rebuilding the state from frame 0", "good");
+    log("Rebuilding the state", "good");
     me?.match.suspend();
     enter();
   }
 });
 
 byId("banner-action").addEventListener("click", () => {
+  if (me && !me.match.isOver) return me.togglePause();
   if (me?.match.failure?.code === "SEAT_TAKEN") update({ name: newName() });
   enter();
 });
+byId("pause").addEventListener("click", () => {
+  me?.togglePause();
+  // Or else the next dash would press it again.
+  byId("pause").blur();
+});
+byId("leave-replay").addEventListener("click", enter);
+listenForFiles(openReplay);
 inputById("name").addEventListener("change", async () => {
   update({ name: inputById("name").value.trim() || visitor.name });
   inputById("name").blur();

@@ -1,6 +1,8 @@
-// All the network code that the game needs: join, run the frames, report a hash, send commands.
-import { connect } from "tickgate-client";
+// All the network code that the game needs: join, run the frames, report hashes and the outcome, send
+// commands. A replay goes through the same calls.
+import { connect, Entry, replay } from "tickgate-client";
 import { Arena } from "./rules.js";
+import { NOBODY } from "./state.js";
 
 const CHECKSUM_EVERY_FRAMES = 30;
 
@@ -11,13 +13,27 @@ export class Client {
   /** @type {import("./state.js").State["pucks"]} As they were a frame ago, for drawing in between. */
   previousPucks = [];
   /** @type {{seq: number, hash: string} | null} */
-  lastChecksum = null;
+  lastHash = null;
+  /** @type {number | null} The first frame that this client ran: above 0 if it began from a snapshot. */
+  firstFrame = null;
+  pausedBy = NOBODY;
+
+  /** @param {import("tickgate-client").Match} match */
+  constructor(match, isReplay = false) {
+    this.match = match;
+    this.isReplay = isReplay;
+    match.ready();
+  }
 
   /** @param {import("tickgate-client").JoinOptions} options */
-  constructor(options) {
+  static join(options) {
     const url = new URL("ws", location.href.replace(/^http/, "ws")).href;
-    this.match = connect(url, { profile: "demo", ...options });
-    this.match.ready();
+    return new Client(connect(url, { profile: "demo", snapshots: true, ...options }));
+  }
+
+  /** @param {ArrayBuffer} file */
+  static async replay(file) {
+    return new Client(await replay(file), true);
   }
 
   /**
@@ -25,27 +41,49 @@ export class Client {
    * @param {(arena: Arena) => void} afterFrame Not called for frames that rush by in a catch-up.
    */
   update(afterFrame) {
-    const frames = this.match.poll();
-    if (!this.match.hasStarted) return;
-    const arena = (this.arena ??= Arena.create(this.match.seed));
+    const { match } = this;
+    if (!this.arena && match.hasStarted) {
+      this.arena = Arena.create(match.seed);
+      match.useSnapshots(this.arena);
+    }
+    const frames = match.poll();
+    const { arena } = this;
+    if (!arena) return;
+    if (frames.length > 0 || arena.state.frames > 0) this.firstFrame ??= arena.state.frames;
     for (const frame of frames) {
       this.previousPucks = arena.state.pucks.map((puck) => puck && { ...puck });
       arena.step(frame);
-      if (frame.seq % CHECKSUM_EVERY_FRAMES === 0) {
-        this.lastChecksum = { seq: frame.seq, hash: arena.stateHash() };
-        this.match.checksum(frame.seq, this.lastChecksum.hash);
-      }
-      if (frames.length < this.match.tickRate && !this.isCatchingUp) afterFrame(arena);
+      this.pausedBy = frame.entries.find(({ kind }) => kind === Entry.PAUSED)?.slot ?? NOBODY;
+      if (frame.seq % CHECKSUM_EVERY_FRAMES === 0) match.checksum(frame.seq, this.#hash(arena));
+      if (frames.length < match.tickRate && !this.isCatchingUp) afterFrame(arena);
     }
+    // Only the first report counts, and only that one is sent.
+    if (arena.outcome !== null) match.report(arena.outcome);
+    if (this.isReplay || match.state === "ENDED") this.#hash(arena);
   }
 
   get isCatchingUp() {
     return this.match.hasStarted && this.match.framesBehind > this.match.tickRate;
   }
 
+  get isPlaying() {
+    return this.match.hasStarted && this.match.state === "PLAYING" && !this.match.isSpectator;
+  }
+
   /** @param {number} command */
   send(command) {
-    const { match } = this;
-    if (match.hasStarted && match.state === "PLAYING" && !match.isSpectator) match.send(Uint8Array.of(command));
+    if (this.isPlaying) this.match.send(Uint8Array.of(command));
+  }
+
+  togglePause() {
+    if (!this.isPlaying) return;
+    if (this.match.isPaused) this.match.resume();
+    else this.match.pause();
+  }
+
+  /** @param {Arena} arena */
+  #hash(arena) {
+    this.lastHash = { seq: arena.state.frames - 1, hash: arena.stateHash() };
+    return this.lastHash.hash;
   }
 }

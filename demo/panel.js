@@ -9,10 +9,11 @@ const MAX_LOG_LINES = 4;
 let shownPlayers = "";
 
 /** @param {Client} client @param {number} ownSlot */
-export function showPanel({ match, arena, lastChecksum, isCatchingUp }, ownSlot) {
-  let status = match.state.toLowerCase();
-  if (status === "playing" && isCatchingUp) status = "catching up";
-  else if (status === "playing" && match.isSpectator) status = "watching";
+export function showPanel(client, ownSlot) {
+  const { match, arena, lastHash, firstFrame } = client;
+  const status = statusOf(client);
+  byId("pause").hidden = !client.isPlaying || arena?.outcome !== null;
+  setText("pause", match.isPaused ? "Resume" : "Pause");
   setText("status", status);
   if (byId("status").dataset.state !== status) byId("status").dataset.state = status;
   if (!arena) return;
@@ -22,9 +23,18 @@ export function showPanel({ match, arena, lastChecksum, isCatchingUp }, ownSlot)
     "input-delay",
     match.isSpectator ? "none" : `${match.inputDelay} ${match.inputDelay === 1 ? "frame" : "frames"}`,
   );
-  setText("hash", lastChecksum?.hash ?? "");
-  setText("hash-frame", String(lastChecksum?.seq ?? 0));
+  setText("began", firstFrame === null ? "–" : firstFrame ? `a snapshot of frame ${firstFrame - 1}` : "frame 0");
+  setText("hash", lastHash?.hash ?? "–");
+  setText("hash-frame", String(Math.max(0, lastHash?.seq ?? 0)));
   showPlayers(arena.state.pucks, ownSlot);
+}
+
+/** @param {Client} client */
+function statusOf({ match, isReplay, isCatchingUp }) {
+  if (isReplay) return "replay";
+  if (match.state !== "PLAYING") return match.state.toLowerCase();
+  if (isCatchingUp) return "catching up";
+  return match.isPaused ? "paused" : match.isSpectator ? "watching" : "playing";
 }
 
 /** @param {string} text @param {"good" | "warning" | "bad"} tone */

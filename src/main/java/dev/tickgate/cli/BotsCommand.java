@@ -8,6 +8,7 @@ import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.demo.Bot;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,13 +23,15 @@ import picocli.CommandLine.Option;
 /** Seats Java players in a room of the demo game. */
 @Command(
     name = "bots",
-    description = "Adds bots to a room of the demo game, until Ctrl-C.",
+    description = "Adds bots to a room of the demo game, match after match until Ctrl-C.",
     showDefaultValues = true,
     sortOptions = false)
 final class BotsCommand extends SettingsCommand {
   private static final int MAX_BOTS = 8;
   private static final int MAX_NAME_NUMBER = 2 * MAX_BOTS;
   private static final long POLL_MILLIS = 10;
+  // So that people can read the result, and be there when the next match begins.
+  private static final long BREAK_MILLIS = 3000;
 
   @Option(
       names = "--room",
@@ -55,6 +58,7 @@ final class BotsCommand extends SettingsCommand {
 
   private final List<Match> matches = new CopyOnWriteArrayList<>();
   private int lastNameNumber;
+  private long startNanos;
 
   @Override
   public Integer call() throws SettingsException, CommandFailure, InterruptedException {
@@ -65,24 +69,33 @@ final class BotsCommand extends SettingsCommand {
     String address = url == null ? addressOf(settings().listen()) : url;
     // Without a LEAVE, the seats would be held for the reconnect window.
     Runtime.getRuntime().addShutdownHook(new Thread(this::leave));
+    startNanos = System.nanoTime();
     try {
-      List<Bot> bots = new ArrayList<>();
-      while (bots.size() < count) {
-        Match match = join(address);
-        boolean speaks = bots.isEmpty();
-        matches.add(match);
-        match.onDesync(desync -> say(speaks, "Desync after frame " + desync.seq()));
-        bots.add(
-            new Bot(
-                match,
-                (seq, hash) ->
-                    say(speaks && printsHashes, "frame %d hash %016x".formatted(seq, hash))));
+      while (play(seatBots(address)) && hasTimeLeft(BREAK_MILLIS)) {
+        Thread.sleep(BREAK_MILLIS);
       }
-      play(bots);
       return 0;
     } finally {
       leave();
     }
+  }
+
+  private List<Bot> seatBots(String address) throws CommandFailure, InterruptedException {
+    leave();
+    matches.clear();
+    lastNameNumber = 0;
+    List<Bot> bots = new ArrayList<>();
+    while (bots.size() < count) {
+      Match match = join(address);
+      boolean speaks = bots.isEmpty();
+      matches.add(match);
+      match.onDesync(desync -> say(speaks, "Desync after frame " + desync.seq()));
+      bots.add(
+          new Bot(
+              match,
+              (seq, hash) -> say(speaks && printsHashes, "frame %d hash %016x".formatted(seq, hash))));
+    }
+    return bots;
   }
 
   private static String addressOf(Settings.Listen listen) {
@@ -95,7 +108,7 @@ final class BotsCommand extends SettingsCommand {
     while (true) {
       String name = "Java " + ++lastNameNumber;
       try {
-        Match match = Tickgate.join(address, JoinOptions.player(name).room(room).profile("demo"));
+        Match match = Tickgate.join(address, JoinOptions.player(name).room(room).profile("demo").snapshots());
         say(true, name + " plays in room " + OneLine.of(room));
         return match;
       } catch (IllegalArgumentException e) {
@@ -109,21 +122,32 @@ final class BotsCommand extends SettingsCommand {
     }
   }
 
-  private void play(List<Bot> bots) throws CommandFailure, InterruptedException {
-    long startNanos = System.nanoTime();
-    while (matches.stream().noneMatch(Match::isOver)
-        && (duration == null
-            || Duration.ofNanos(System.nanoTime() - startNanos).compareTo(duration) < 0)) {
+  /** Returns whether the match was played to a result. */
+  private boolean play(List<Bot> bots) throws CommandFailure, InterruptedException {
+    while (!matches.stream().allMatch(Match::isOver) && hasTimeLeft(0)) {
       bots.forEach(Bot::play);
+      for (Match match : matches) {
+        Optional<TickgateException> failure = match.failure();
+        if (failure.isPresent()) {
+          throw new CommandFailure("a bot cannot go on: " + failure.get().getMessage());
+        }
+      }
       Thread.sleep(POLL_MILLIS);
     }
-    for (Match match : matches) {
-      Optional<TickgateException> failure = match.failure();
-      if (failure.isPresent()) {
-        throw new CommandFailure("a bot cannot go on: " + failure.get().getMessage());
-      }
-    }
-    matches.get(0).endReason().ifPresent(reason -> say(true, "The match has ended: " + reason));
+    Match first = matches.get(0);
+    first.endReason().ifPresent(reason -> say(true, "The match has ended: " + reason));
+    first.verdict().ifPresent(verdict -> say(true, describe(verdict)));
+    return first.verdict().isPresent();
+  }
+
+  private static String describe(Verdict verdict) {
+    List<String> winners = verdict.claims().stream().map(Verdict.Claim::text).distinct().toList();
+    return "Winner: " + OneLine.of(String.join(" or ", winners)) + " (" + verdict.kind() + ")";
+  }
+
+  private boolean hasTimeLeft(long millis) {
+    return duration == null
+        || Duration.ofNanos(System.nanoTime() - startNanos).plusMillis(millis).compareTo(duration) < 0;
   }
 
   private void leave() {

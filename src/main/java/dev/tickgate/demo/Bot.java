@@ -1,6 +1,7 @@
 package dev.tickgate.demo;
 
 import dev.tickgate.client.Match;
+import dev.tickgate.client.MatchState;
 import dev.tickgate.protocol.Frame;
 import java.util.List;
 
@@ -9,7 +10,7 @@ public final class Bot {
   // As in demo/network.js: only hashes of the same frames can be compared.
   private static final int CHECKSUM_EVERY_FRAMES = 30;
 
-  /** Hears of each hash that the bot reports. */
+  /** Hears of each hash that the bot reports, and of the one after the last frame. */
   public interface HashListener {
     void onHash(int seq, long hash);
   }
@@ -17,12 +18,14 @@ public final class Bot {
   private final Match match;
   private final Arena arena;
   private final HashListener listener;
+  private boolean finished;
 
-  /** Takes a match that has started. */
+  /** Takes a match that has started, live or replayed. */
   public Bot(Match match, HashListener listener) {
     this.match = match;
     this.arena = Arena.create(match.seed());
     this.listener = listener;
+    match.useSnapshots(arena);
     match.ready();
   }
 
@@ -41,6 +44,12 @@ public final class Bot {
         Tactics.commands(arena.state, match.slot())
             .forEach(command -> match.send(new byte[] {command.byteValue()}));
       }
+    }
+    // Only the first report counts, and only that one is sent.
+    arena.outcome().ifPresent(match::report);
+    if (match.state() == MatchState.ENDED && !finished) {
+      finished = true;
+      listener.onHash(match.nextFrame() - 1, arena.stateHash());
     }
   }
 }
