@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { decodeFromClient } from "../sdk/js/test/support/server-codec.js";
+import { api, matchIn } from "./support/api.js";
 import { startBrowser } from "./support/browser.js";
 import { assertSameHashes, DemoPage, startBot } from "./support/demo.js";
 import { startGateway } from "./support/gateway.js";
@@ -14,17 +16,12 @@ after(() => Promise.all([gateway?.kill(), browser?.close()]));
 
 const open = (t, query, contextOptions) => DemoPage.open(t, browser, gateway, query, contextOptions);
 
-/** Returns a list that fills with the commands of a page's later connections. Its messages are all short. */
+/** Returns a list that fills with the commands of a page's later connections. */
 function recordCommands({ page }) {
   const commands = [];
   page.on("websocket", (socket) =>
     socket.on("framesent", ({ payload }) => {
-      for (let at = 0; at < payload.length; at += 1 + payload[at]) {
-        if (payload[at + 1] !== 0x02) continue;
-        let count = at + 2;
-        while (payload[count++] >= 0x80);
-        for (let i = 1; i <= payload[count]; i++) commands.push(payload[count + 2 * i]);
-      }
+      for (const { payloads = [] } of decodeFromClient(payload)) commands.push(...payloads.map(([command]) => command));
     }),
   );
   return commands;
@@ -54,33 +51,7 @@ test("two pages and a Java bot over TCP", async (t) => {
     }
   });
 
-  await t.test("a reload resumes the seat", async () => {
-    await ann.page.reload();
-    await ann.status("playing");
-    await assertSameHashes(ann, bob, bot);
-    const [{ name, note }] = await ann.players(3);
-    assert.deepEqual([name, note], ["ann", "you"]);
-  });
-
-  await t.test("a cut shows to the others, and ends in a resume", async () => {
-    await ann.flip("cut");
-    await ann.status("reconnecting");
-    await until("ann is away", async () => (await bob.players(3))[0].note === "away");
-    await ann.flip("cut");
-    await ann.logged("Resumed from frame");
-    await until("ann is back", async () => (await bob.players(3))[0].note === "");
-    await assertSameHashes(ann, bob, bot);
-  });
-
-  await t.test("lag raises the round trip and the input delay", async () => {
-    await ann.flip("lag");
-    await until(
-      "both have risen",
-      async () => (await ann.number("round-trip")) > 100 && (await ann.number("input-delay")) >= 7,
-    );
-    await ann.flip("lag");
-  });
-
+  // The bot goes early, long before it could win and so end the match.
   await t.test("corruption raises a desync on every page, and a rebuild mends it", async (sub) => {
     const eve = await open(sub, { room, name: "eve", watch: 1 });
     await bob.flip("corrupt");
@@ -96,6 +67,33 @@ test("two pages and a Java bot over TCP", async (t) => {
       (await ann.players(2)).map(({ name }) => name),
       ["ann", MARKUP],
     );
+  });
+
+  await t.test("a reload resumes the seat", async () => {
+    await ann.page.reload();
+    await ann.status("playing");
+    await assertSameHashes(ann, bob);
+    const [{ name, note }] = await ann.players(2);
+    assert.deepEqual([name, note], ["ann", "you"]);
+  });
+
+  await t.test("a cut shows to the others, and ends in a resume", async () => {
+    await ann.flip("cut");
+    await ann.status("reconnecting");
+    await until("ann is away", async () => (await bob.players(2))[0].note === "away");
+    await ann.flip("cut");
+    await ann.logged("Resumed from frame");
+    await until("ann is back", async () => (await bob.players(2))[0].note === "");
+    await assertSameHashes(ann, bob);
+  });
+
+  await t.test("lag raises the round trip and the input delay", async () => {
+    await ann.flip("lag");
+    await until(
+      "both have risen",
+      async () => (await ann.number("round-trip")) > 100 && (await ann.number("input-delay")) >= 7,
+    );
+    await ann.flip("lag");
   });
 });
 
@@ -122,10 +120,14 @@ test("a tab without timers or animation frames keeps its seat and goes on sendin
   await until("the hidden tab has answered frames", () => bob.page.evaluate(() => globalThis.writes > 180));
   const stoppedAt = await bob.number("frame");
   await until("it is far behind", async () => (await ann.number("frame")) > stoppedAt + 180);
-  assert.match(
-    await bob.page.evaluate(() => globalThis.show()),
-    new RegExp(`Catching up\\s+Frame ${stoppedAt + 101} of`),
+  const { match } = await matchIn(gateway, "hidden");
+  await until(
+    "it shows as a slow simulation",
+    async () => (await api(gateway, `/${match}`)).seats[1].lag === "simulation",
   );
+  const [, reached] = (await bob.page.evaluate(() => globalThis.show())).match(/Catching up\s+Frame (\d+) of/);
+  // A poll stops short where the server wants a snapshot.
+  assert.ok(reached > stoppedAt && reached <= stoppedAt + 101, `from ${stoppedAt} to ${reached}`);
 
   await assertSameHashes(ann, bob);
   assert.equal(await bob.page.locator("#log li", { hasText: "Connection lost" }).count(), 0);

@@ -20,11 +20,15 @@ const SNIPPET_GLOBALS = `
   declare const url: string;
   declare const match: import("tickgate-client").Match;
   declare const game: Game;
+  declare const file: Blob;
   declare const wx: any;
   declare class Game {
     constructor(seed: string | number, seats: import("tickgate-client").Seat[]);
     step(frame: import("tickgate-client").Frame): void;
     stateHash(): string;
+    save(): Uint8Array;
+    restore(state: Uint8Array): void;
+    readonly winner: string | null;
     draw(alpha: number): void;
     apply(slot: number, command: Uint8Array): void;
     addPlayer(seat: import("tickgate-client").Seat): void;

@@ -31,6 +31,7 @@ export async function startBalancer(nodes) {
   await once(server.listen(0, HOST), "listening");
   return {
     pageUrl: `http://${HOST}:${server.address().port}/`,
+    wsUrl: `ws://${HOST}:${server.address().port}/ws`,
     close() {
       server.close();
       streams.forEach((stream) => stream.destroy());

@@ -38,7 +38,8 @@ async function launch(settings, [tcpPort, httpPort, adminPort]) {
     JSON.stringify({ ...settings, listen: { ...settings.listen, host: HOST, tcpPort, httpPort, adminPort } }),
   );
   const java = runJar("serve", "--config", file);
-  const admin = (path) => fetch(`http://${HOST}:${adminPort}${path}`, { signal: AbortSignal.timeout(30_000) });
+  const admin = (path, request) =>
+    fetch(`http://${HOST}:${adminPort}${path}`, { ...request, signal: AbortSignal.timeout(30_000) });
   await until("the gateway is ready", () => {
     if (!java.isRunning()) throw new Error(`the gateway has stopped:\n${java.output}`);
     return admin("/health/ready").then(

@@ -38,10 +38,10 @@ export function speakWebSocket(url, openStream, events) {
   });
 
   /** @param {string} cause */
-  function fail(cause) {
+  function fail(cause, isDistrusted = false) {
     if (state === "closed") return;
     close();
-    events.onClose(cause);
+    events.onClose(cause, isDistrusted);
   }
 
   function close() {

@@ -93,7 +93,8 @@ final class BotsCommand extends SettingsCommand {
       bots.add(
           new Bot(
               match,
-              (seq, hash) -> say(speaks && printsHashes, "frame %d hash %016x".formatted(seq, hash))));
+              (seq, hash) ->
+                  say(speaks && printsHashes, "frame %d hash %016x".formatted(seq, hash))));
     }
     return bots;
   }
@@ -108,7 +109,8 @@ final class BotsCommand extends SettingsCommand {
     while (true) {
       String name = "Java " + ++lastNameNumber;
       try {
-        Match match = Tickgate.join(address, JoinOptions.player(name).room(room).profile("demo").snapshots());
+        Match match =
+            Tickgate.join(address, JoinOptions.player(name).room(room).profile("demo").snapshots());
         say(true, name + " plays in room " + OneLine.of(room));
         return match;
       } catch (IllegalArgumentException e) {
@@ -147,7 +149,8 @@ final class BotsCommand extends SettingsCommand {
 
   private boolean hasTimeLeft(long millis) {
     return duration == null
-        || Duration.ofNanos(System.nanoTime() - startNanos).plusMillis(millis).compareTo(duration) < 0;
+        || Duration.ofNanos(System.nanoTime() - startNanos).plusMillis(millis).compareTo(duration)
+            < 0;
   }
 
   private void leave() {
