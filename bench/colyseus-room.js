@@ -1,6 +1,7 @@
 // The workload of compare.py on Colyseus 0.17 (Node 22): raw bytes, no state.  node colyseus-room.js PORT [HZ]
-import { Room, Server } from '@colyseus/core';
-import { WebSocketTransport } from '@colyseus/ws-transport';
+import { Buffer } from "node:buffer";
+import { Room, Server } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 
 const [port, hz = 30] = process.argv.slice(2).map(Number);
 
@@ -24,5 +25,5 @@ class Lockstep extends Room {
 }
 
 const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
-server.define('w', Lockstep);
-await server.listen(port, '127.0.0.1');
+server.define("w", Lockstep);
+await server.listen(port, "127.0.0.1");

@@ -1,5 +1,6 @@
 // The workload of compare.py on the `ws` package, as people usually write it.  node ws-relay.js PORT
-import { WebSocketServer } from 'ws';
+import { Buffer } from "node:buffer";
+import { WebSocketServer } from "ws";
 
 const rooms = new Map();
 
@@ -15,16 +16,17 @@ function openRoom(id) {
   return room;
 }
 
-new WebSocketServer({ host: '127.0.0.1', port: +process.argv[2] }).on('connection', (socket) => {
-  socket.on('error', () => {});
-  socket.once('message', (hello) => {
-    const id = hello.readUInt32LE(0), seat = hello.readUInt32LE(4);
+new WebSocketServer({ host: "127.0.0.1", port: +process.argv[2] }).on("connection", (socket) => {
+  socket.on("error", () => {});
+  socket.once("message", (hello) => {
+    const id = hello.readUInt32LE(0),
+      seat = hello.readUInt32LE(4);
     const room = rooms.get(id) ?? openRoom(id);
     room.players.add(socket);
-    socket.on('message', (input) => input.copy(room.inputs, seat * 16, 0, 16));
-    socket.on('close', () => {
+    socket.on("message", (input) => input.copy(room.inputs, seat * 16, 0, 16));
+    socket.on("close", () => {
       room.players.delete(socket);
-      if (!room.players.size) clearInterval(room.timer), rooms.delete(id);
+      if (!room.players.size) (clearInterval(room.timer), rooms.delete(id));
     });
   });
 });

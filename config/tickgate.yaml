@@ -4,8 +4,8 @@
 listen:
   host: 127.0.0.1          # 0.0.0.0 lets other machines in, and then needs a choice under auth
   tcpPort: 7700
-  httpPort: 7701           # WebSocket, at /ws
-  adminPort: 7702          # /health/live, /health/ready and /metrics; not for players
+  httpPort: 7701           # WebSocket at /ws, and the demo game
+  adminPort: 7702          # the console, the admin API, health and metrics; not for players
 
 auth:
   ticketSecret:            # when set, players need a ticket; best given as TICKGATE_AUTH_TICKET_SECRET

@@ -38,7 +38,7 @@ export default [
     rules: { "no-restricted-globals": ["error", "BigInt", "Date", "globalThis", "performance"] },
   },
   {
-    files: ["sdk/js/src/node/**", "sdk/js/test/**", "e2e/**", "examples/**"],
+    files: ["sdk/js/src/node/**", "sdk/js/test/**", "e2e/**", "examples/**", "bench/**"],
     languageOptions: { globals: globals.nodeBuiltin },
   },
   { files: ["demo/**", "e2e/**"], languageOptions: { globals: globals.browser } },

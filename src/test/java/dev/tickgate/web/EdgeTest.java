@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,8 +106,8 @@ class EdgeTest {
             .atMost(ofSeconds(60))
             .until(
                 () ->
-                    second.certificate().contains(certificateOn(port))
-                        && second.certificate().contains(certificateOn(port)));
+                    Stream.of(certificateOn(port), certificateOn(port))
+                        .allMatch(second.certificate()::contains));
       }
       for (Match match : List.of(tcp, web)) {
         match.report("done");
