@@ -14,6 +14,6 @@ export function verdictSection({ kind, claims, silent }) {
     "verdict",
     inline("Verdict", badge(kind)),
     table(COLUMNS, claims, (claim) => claim.slot),
-    silent.length > 0 && html("p", { class: "muted" }, "Connected, and reported nothing: ", ...silentNames),
+    silent.length > 0 && html("p", { class: "muted" }, "Had a seat, and reported nothing: ", ...silentNames),
   );
 }

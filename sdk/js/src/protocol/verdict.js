@@ -11,7 +11,7 @@ import { decodeUtf8Leniently } from "./text.js";
  * @typedef {object} Verdict
  * @property {import("./codes.js").VerdictKind} kind
  * @property {Claim[]} claims Every report, by slot.
- * @property {string[]} silent The players who were still connected and reported nothing.
+ * @property {string[]} silent The players who still had a seat and reported nothing.
  */
 
 const MAX_SEATS = 255;

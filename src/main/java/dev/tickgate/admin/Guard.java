@@ -20,7 +20,9 @@ final class Guard {
 
   Guard(Settings settings) {
     this.token = settings.admin().token().getBytes(UTF_8);
-    this.onLoopback = settings.listen().isLoopback();
+    this.onLoopback =
+        settings.listen().isLoopback()
+            && !settings.listen().proxyProtocol().contains(Settings.Port.ADMIN);
   }
 
   void check(MultiMap headers) {
@@ -34,7 +36,7 @@ final class Guard {
     } else if (!onLoopback) {
       throw new Problem(
           403,
-          "the admin API is off: listen.host is open to other machines, and admin.token is not set");
+          "the admin API is off: its port is open to other machines, and admin.token is not set");
     } else if (!LOOPBACK_HOST.matcher(host).matches()
         || headers.contains("Forwarded")
         || headers.contains("X-Forwarded-For")) {

@@ -68,6 +68,11 @@ public final class Tickets {
             : null;
   }
 
+  /** Returns whether a check may have to wait its turn on another thread. */
+  public boolean mayBeSlow() {
+    return !publicKeys.get().byId().isEmpty();
+  }
+
   public boolean canMint() {
     return jwt != null;
   }

@@ -76,7 +76,8 @@ final class GameState {
       return Arrays.equals(bytesOf(game.stateHash()), snapshot.info().hash())
           ? null
           : "its hash is not the one that the players agreed on";
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      // Hostile bytes can ask for any size or depth.
       return e.toString();
     }
   }

@@ -219,7 +219,9 @@ public final class Connection {
   void onMail(ToGateway mail) {
     if (mail instanceof ToGateway.Dismissed dismissed) {
       if (dismissed.refusal() != null) {
-        refuseNow(dismissed.refusal());
+        if (attempt == null || !attempt.recovers(dismissed.refusal())) {
+          refuseNow(dismissed.refusal());
+        }
       } else if (isOpen()) {
         close(limits.idleTimeoutNanos());
       }

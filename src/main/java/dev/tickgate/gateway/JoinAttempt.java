@@ -36,6 +36,7 @@ final class JoinAttempt {
   private final long deadlineNanos;
   private int heldBytes;
   private int tries;
+  private @Nullable String uncheckedTicket;
   private @Nullable String askedHost;
 
   JoinAttempt(Gateway gateway, Connection connection, Hello hello) {
@@ -50,8 +51,30 @@ final class JoinAttempt {
   }
 
   void begin() {
+    // After a failover thousands resume at once, and their keys are enough.
+    if (!hello.match().isEmpty() && gateway.services.tickets().mayBeSlow()) {
+      uncheckedTicket = hello.ticket();
+      onChecked(ticket);
+    } else {
+      check(hello.ticket());
+    }
+  }
+
+  /** Returns whether it is trying again, with a ticket that it had put aside. */
+  boolean recovers(Refusal refusal) {
+    String token = uncheckedTicket;
+    if (token == null || refusal.code() != ErrorCode.UNAUTHORIZED.code()) {
+      return false;
+    }
+    uncheckedTicket = null;
+    askedHost = null;
+    check(token);
+    return true;
+  }
+
+  private void check(String token) {
     gateway.loop.when(
-        gateway.services.tickets().check(hello.ticket()),
+        gateway.services.tickets().check(token),
         this::onChecked,
         failure -> unavailable("the node has too many tickets to check just now"));
   }

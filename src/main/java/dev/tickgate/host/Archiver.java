@@ -138,7 +138,17 @@ final class Archiver {
           page ->
               page.ifPresentOrElse(
                   this::write, () -> fail(match, "frame " + frame + " is no longer kept")),
-          failure -> loop.schedule(RETRY_NANOS, () -> copyFrom(frame)));
+          failure -> loop.schedule(RETRY_NANOS, this::goToTheBack));
+    }
+
+    /** One match whose frames are out of reach must not hold up the others. */
+    private void goToTheBack() {
+      if (equals(current)) {
+        draft.abandon();
+        queue.put(match, requireNonNull(queue.remove(match)));
+        current = null;
+        startNext();
+      }
     }
 
     private void write(FramePage page) {

@@ -36,6 +36,10 @@ final class DelayedStream {
     this.table = table;
   }
 
+  int sent() {
+    return sent;
+  }
+
   void reveal(int head) {
     revealed = head;
     pump();

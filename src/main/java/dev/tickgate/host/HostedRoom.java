@@ -75,6 +75,11 @@ final class HostedRoom {
     return countedPhase == Phase.WAITING;
   }
 
+  /** Returns whether delayed spectators have been sent every frame. */
+  boolean isShownWhole() {
+    return delayed.sent() == room.head();
+  }
+
   /** Returns how many frames a connection may read. */
   int headFor(ConnectionId connection) {
     return listeners.isDelayed(connection) ? room.spectatorHead() : room.head();

@@ -137,7 +137,8 @@ final class Orders {
           if (order instanceof Command.Kick kick
               && !room.controls().kick(kick.player(), nowNanos)) {
             refusals.add(
-                Answer.of(404, "player '" + kick.player() + "' has no seat in this match"));
+                Answer.of(
+                    404, "player '" + kick.player() + "' has never had a seat in this match"));
           } else if (order instanceof Command.PutInput input
               && !room.controls().serverInput(input.id(), input.payload())) {
             refusals.add(Answer.of(429, "too many inputs are waiting for the next frame"));

@@ -258,12 +258,9 @@ final class RoomTable {
     byDeadline.remove(hosted);
     byMatch.remove(hosted.match());
     archiver.fail(hosted.match(), "it was not written in time");
-    if (hosted.room.spectatorHead() < hosted.room.head()) {
+    if (!hosted.isShownWhole()) {
       // They would wait for ever for the rest.
-      Refusal gone =
-          Refusal.of(
-              ErrorCode.FRAMES_GONE,
-              "the rest of the match is no longer kept (limits.maxHistoryBytes)");
+      Refusal gone = Refusal.of(ErrorCode.FRAMES_GONE, "the rest of the match is no longer kept");
       hosted.listeners.all().stream()
           .filter(hosted.listeners::isDelayed)
           .forEach(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the players' reports come to.
  *
  * @param claims every report, by slot
- * @param silent the players who were still connected and reported nothing
+ * @param silent the players who still had a seat and reported nothing
  */
 public record Verdict(Kind kind, List<Claim> claims, List<String> silent) {
   /** How far the reports back each other. */

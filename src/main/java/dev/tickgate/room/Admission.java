@@ -127,26 +127,32 @@ final class Admission {
                       ? seat.player().equals(hello.player())
                       : seat.credential().equals(credential))
           .<Verdict>map(seat -> new FetchLastFrames(hello, seat))
-          .orElseGet(
-              () ->
-                  refuse(
-                      ErrorCode.MATCH_GONE,
-                      "the match has ended, and this player and key had no seat in it"));
+          .orElseGet(() -> noSeat(hello));
     }
-    return judgeNewcomer(hello, phase);
+    return judgeNewcomer(hello, proof, phase);
   }
 
-  private Verdict judgeNewcomer(Hello hello, Phase phase) {
-    if (spec.hasAssignedSeats()
-        && spec.assignedSeats().stream().noneMatch(seat -> seat.player().equals(hello.player()))) {
-      return refuse(
-          ErrorCode.UNAUTHORIZED,
-          "no seat in this match is assigned to player '" + hello.player() + "'");
-    }
-    if (!hello.match().isEmpty() || spec.hasAssignedSeats()) {
-      return refuse(
-          ErrorCode.MATCH_GONE,
-          "player '" + hello.player() + "' has no seat in this match, or has given it up");
+  /** The same before and after the end, which a delayed spectator must not learn of by asking. */
+  private Verdict noSeat(Hello hello) {
+    boolean stranger =
+        spec.hasAssignedSeats()
+            && spec.assignedSeats().stream()
+                .noneMatch(seat -> seat.player().equals(hello.player()));
+    return stranger
+        ? refuse(
+            ErrorCode.UNAUTHORIZED,
+            "no seat in this match is assigned to player '" + hello.player() + "'")
+        : refuse(
+            ErrorCode.MATCH_GONE,
+            "player '" + hello.player() + "' has no seat in this match, or has given it up");
+  }
+
+  private Verdict judgeNewcomer(Hello hello, Proof proof, Phase phase) {
+    // The admin API's tickets name the match. A seat's own key would have been known, so this is no
+    // resume.
+    boolean invited = proof == Proof.TICKET && spec.plan() != null && hello.fromFrame() == 0;
+    if (spec.hasAssignedSeats() || (!hello.match().isEmpty() && !invited)) {
+      return noSeat(hello);
     }
     if (spec.plan() == null && !hello.wishes().pool().equals(spec.pool())) {
       return refuse(

@@ -43,7 +43,12 @@ public record Checkpoint(
       String player,
       Credential credential,
       int nextInput,
-      @Nullable LeftReason leftReason) {}
+      @Nullable LeftReason leftReason,
+      int pausesUsed) {
+    FormerSeat kicked() {
+      return new FormerSeat(slot, player, credential, nextInput, LeftReason.KICKED, pausesUsed);
+    }
+  }
 
   /** {@code serverInputIds} are those of the latest inputs, sealed or not. */
   public record PlayState(

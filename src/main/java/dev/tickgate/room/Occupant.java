@@ -103,8 +103,8 @@ final class Occupant {
     return pausesUsed;
   }
 
-  void usePause() {
-    pausesUsed++;
+  void usePauses(int count) {
+    pausesUsed += count;
     changed = true;
   }
 
@@ -124,13 +124,18 @@ final class Occupant {
     return loaded;
   }
 
+  /** Also counts a player who is following the match to another node. */
+  boolean isPresent() {
+    return isConnected() || expected;
+  }
+
   boolean isPlaying() {
     return loaded && awaited;
   }
 
   /** Returns whether frame 0 should wait for this seat. */
   boolean isLoading() {
-    return (isConnected() || expected) && !loaded;
+    return isPresent() && !loaded;
   }
 
   boolean isGivenUp() {

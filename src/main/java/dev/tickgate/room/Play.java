@@ -3,6 +3,7 @@ package dev.tickgate.room;
 import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.wire.Audience;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
@@ -67,15 +68,27 @@ final class Play implements Sealer.Contents {
     return snapshots.heldBytes();
   }
 
-  /** A new player is not to answer for the hashes or the report of the slot's last one. */
-  void onNewSeat(int slot) {
+  /**
+   * A new player is not to answer for the hashes or the report of the slot's last one, and one who
+   * comes back has no second vote.
+   */
+  void onNewSeat(Occupant occupant) {
     announceMismatches();
-    checksums.forget(slot);
-    strikeReport(slot);
+    checksums.forget(occupant.slot());
+    changed |= results.strike(occupant.slot(), occupant.player());
   }
 
-  void strikeReport(int slot) {
-    changed |= results.strike(slot);
+  void strikeReport(String player) {
+    changed |= results.strike(Entry.SERVER_SLOT, player);
+  }
+
+  /** Before the end, seals what the admin API has been told is done. */
+  void sealPromises(long nowNanos) {
+    if (!serverInputs.waiting().isEmpty()
+        || seating.occupants().stream().anyMatch(o -> o.leftReason() == LeftReason.KICKED)) {
+      setPaused(Entry.SERVER_SLOT, false, nowNanos);
+      sealer.sealOutOfTurn(nowNanos);
+    }
   }
 
   /** Returns why the input is not allowed, or null. */
@@ -210,7 +223,7 @@ final class Play implements Sealer.Contents {
       return;
     }
     if (paused) {
-      occupant.usePause();
+      occupant.usePauses(1);
     }
     setPaused(occupant.slot(), paused, nowNanos);
   }

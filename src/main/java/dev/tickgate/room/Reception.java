@@ -36,7 +36,7 @@ final class Reception {
       Occupant occupant = seating.add(v.hello());
       Play play = room.play();
       if (play != null) {
-        play.onNewSeat(occupant.slot());
+        play.onNewSeat(occupant);
       }
       seat(connection, v.hello(), occupant, nowNanos);
     } else if (verdict instanceof Admission.Resume v) {

@@ -32,9 +32,9 @@ final class Results {
         == null;
   }
 
-  /** Returns whether the slot had a report. */
-  boolean strike(int slot) {
-    return bySlot.remove(slot) != null;
+  /** Removes the report of that slot and of that player. Returns whether there was one. */
+  boolean strike(int slot, String player) {
+    return bySlot.values().removeIf(claim -> claim.slot() == slot || claim.player().equals(player));
   }
 
   /** Returns when to give the verdict, as the seats now stand. */
@@ -48,7 +48,7 @@ final class Results {
     for (Occupant occupant : seating.occupants()) {
       if (isMissing(occupant)) {
         missing++;
-        missingConnected |= occupant.isConnected();
+        missingConnected |= occupant.isPresent();
       }
     }
     // A few liars must not be able to end a match that the rest are still playing.
@@ -72,10 +72,7 @@ final class Results {
     return new Verdict(
         claims.size() == 1 ? Verdict.Kind.SINGLE_WITNESS : ofSeveral,
         claims,
-        seating.occupants().stream()
-            .filter(o -> o.isConnected() && isMissing(o))
-            .map(Occupant::player)
-            .toList());
+        seating.occupants().stream().filter(this::isMissing).map(Occupant::player).toList());
   }
 
   private boolean isMissing(Occupant occupant) {

@@ -29,6 +29,8 @@ public final class Room {
   // After a change of node, this long passes before the frames call a player disconnected.
   private static final long MOVE_GRACE_NANOS = SECONDS.toNanos(3);
 
+  private static final int MAX_PASSES = 3;
+
   private final RoomSpec spec;
   private final RoomParts parts;
   private final Seating seating;
@@ -191,6 +193,7 @@ public final class Room {
     }
     // A room that ends for a bug of ours runs as little more of its own code as it can.
     if (play != null && reason != EndReason.SERVER_FAULT) {
+      play.sealPromises(nowNanos);
       play.announceMismatches();
     }
     endedHistoryBytes = historyBytes();
@@ -208,6 +211,14 @@ public final class Room {
   }
 
   public void advance(long nowNanos) {
+    // With timeouts of zero, a start or the end of a pause makes the next thing due at once.
+    int passes = 0;
+    do {
+      step(nowNanos);
+    } while (++passes < MAX_PASSES && nextDeadlineNanos() <= nowNanos);
+  }
+
+  private void step(long nowNanos) {
     if (end != null) {
       parts.delay().advance(nowNanos);
       return;

@@ -19,19 +19,21 @@ public final class RoomControls {
     this.parts = parts;
   }
 
-  /** Returns false if that player neither has a seat nor was kicked before. */
+  /**
+   * Returns false if that player has never had a seat. One who has left is kept from coming back.
+   */
   public boolean kick(String player, long nowNanos) {
+    Play play = room.play();
+    if (play != null) {
+      play.strikeReport(player);
+    }
     Occupant occupant = parts.seating().heldBy(player).orElse(null);
     if (occupant == null) {
-      return parts.seating().wasKicked(player);
+      return parts.seating().markKicked(player);
     }
     ConnectionId connection = occupant.connection();
     if (connection != null) {
       parts.effects().add(new Effect.Dismiss(connection, Admission.KICKED));
-    }
-    Play play = room.play();
-    if (play != null) {
-      play.strikeReport(occupant.slot());
     }
     room.giveUp(occupant, LeftReason.KICKED, nowNanos);
     return true;

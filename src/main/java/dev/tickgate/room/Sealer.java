@@ -22,7 +22,7 @@ final class Sealer {
 
     List<Entry> entriesOf(int frame, long nowNanos);
 
-    /** {@code paced} is false for the frames that are sealed all at once when everyone has left. */
+    /** {@code paced} is false for the frames that are sealed out of turn as a match ends. */
     void onSealed(int frame, boolean paced, long nowNanos);
   }
 
@@ -103,9 +103,13 @@ final class Sealer {
     }
   }
 
+  void sealOutOfTurn(long nowNanos) {
+    seal(false, nowNanos);
+  }
+
   void sealWhatRemains(long nowNanos) {
     while (!seating.occupants().isEmpty()) {
-      seal(false, nowNanos);
+      sealOutOfTurn(nowNanos);
     }
   }
 

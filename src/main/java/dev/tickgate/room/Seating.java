@@ -6,9 +6,7 @@ import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
 import dev.tickgate.protocol.wire.Message.Hello;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +24,7 @@ final class Seating {
   private final RoomStats stats;
   private final List<Occupant> bySlot = new ArrayList<>(2);
   private final Map<ConnectionId, Occupant> byConnection = new HashMap<>(4);
-  private final Deque<Checkpoint.FormerSeat> former = new ArrayDeque<>(2);
+  private final List<Checkpoint.FormerSeat> former = new ArrayList<>(2);
   private boolean changed;
 
   Seating(Profile profile, RoomStats stats) {
@@ -81,6 +79,16 @@ final class Seating {
         .isPresent();
   }
 
+  /** For a player who holds no seat. Returns whether it ever did. */
+  boolean markKicked(String player) {
+    former.replaceAll(seat -> seat.player().equals(player) ? seat.kicked() : seat);
+    bySlot.stream()
+        .filter(o -> o.player().equals(player))
+        .forEach(o -> o.giveUp(LeftReason.KICKED));
+    changed = true;
+    return wasKicked(player);
+  }
+
   /** Starts every held seat's time afresh. */
   void extendHolds(long deadlineNanos) {
     bySlot.forEach(occupant -> occupant.extendHold(deadlineNanos));
@@ -122,6 +130,8 @@ final class Seating {
             new Seat(slot, hello.player(), true, hello.data()),
             Credential.of(hello),
             inputQueue(slot, 0));
+    formerSeat(seat -> seat.player().equals(hello.player()))
+        .ifPresent(seat -> occupant.usePauses(seat.pausesUsed()));
     bySlot.add(slot, occupant);
     return occupant;
   }
@@ -147,9 +157,13 @@ final class Seating {
     byConnection.remove(occupant.connection());
     bySlot.remove(occupant);
     if (former.size() == MAX_FORMER_SEATS) {
-      former.removeFirst();
+      former.remove(
+          former.stream()
+              .filter(seat -> seat.leftReason() != LeftReason.KICKED)
+              .findFirst()
+              .orElse(former.get(0)));
     }
-    former.addLast(asFormer(occupant));
+    former.add(asFormer(occupant));
     changed = true;
   }
 
@@ -201,6 +215,7 @@ final class Seating {
         occupant.player(),
         occupant.credential(),
         occupant.inputs.nextInput(),
-        occupant.leftReason());
+        occupant.leftReason(),
+        occupant.pausesUsed());
   }
 }

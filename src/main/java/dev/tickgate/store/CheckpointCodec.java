@@ -42,7 +42,8 @@ public final class CheckpointCodec {
                 fields ->
                     write(fields.u8(seat.slot()).str(seat.player()), seat.credential())
                         .uint(seat.nextInput())
-                        .u8(codeOf(seat.leftReason()))));
+                        .u8(codeOf(seat.leftReason()))
+                        .uint(seat.pausesUsed())));
     out.list(checkpoint.spectators(), credential -> write(out, credential));
     Format.writeOptional(out, checkpoint.play(), CheckpointCodec::write);
     out.list(
@@ -69,7 +70,8 @@ public final class CheckpointCodec {
                             f.str("player"),
                             credential(f),
                             f.uint("nextInput"),
-                            leftReason(f.u8("leftReason"))))),
+                            leftReason(f.u8("leftReason")),
+                            f.uint("pausesUsed")))),
         in.list("spectators", () -> credential(in)),
         Format.readOptional(in, CheckpointCodec::play),
         in.list(

@@ -17,6 +17,7 @@ import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Ticket;
 import dev.tickgate.sim.ErrorLog;
+import dev.tickgate.sim.HelloBuilder;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -195,13 +196,22 @@ class PublicKeyTest {
     try (TestNode node = new TestNode(folder, "auth: {publicKeysFile: keys.json}");
         PlainClient ann = new PlainClient(node.url("tcp"));
         PlainClient bob = new PlainClient(node.url("tcp"))) {
-      assertThat(
-              ann.send(hello("").ticket(signer.ticket()).build(), new Ping(new byte[1]))
-                  .next(Welcome.class)
-                  .player())
-          .isEqualTo("ann");
+      Welcome welcome =
+          ann.send(hello("").ticket(signer.ticket()).build(), new Ping(new byte[1]))
+              .next(Welcome.class);
+      assertThat(welcome.player()).isEqualTo("ann");
       ann.next(Pong.class);
       bob.send(hello("bob").build()).assertRefused(ErrorCode.UNAUTHORIZED);
+      // A resume gets in by its key, or else by its ticket.
+      for (HelloBuilder resume :
+          List.of(
+              hello("ann").key("").ticket("junk"),
+              hello("ann").key("new").ticket(signer.ticket()))) {
+        try (PlainClient again = new PlainClient(node.url("tcp"))) {
+          assertThat(again.send(resume.match(welcome.match()).build()).next(Welcome.class).slot())
+              .isZero();
+        }
+      }
     }
   }
 }

@@ -128,7 +128,8 @@ class StoredFormatTest {
                     LeftReason.KICKED,
                     List.of(RawClient.inputOf(3, "a")),
                     2)),
-            List.of(new Checkpoint.FormerSeat(1, "bob", new Credential(3, 4), 5, LeftReason.LEFT)),
+            List.of(
+                new Checkpoint.FormerSeat(1, "bob", new Credential(3, 4), 5, LeftReason.LEFT, 1)),
             List.of(new Credential(6, 7)),
             new Checkpoint.PlayState(
                 List.of(claim), PauseStage.RESUMING, 255, List.of(new byte[] {6}), List.of("id")),

@@ -17,6 +17,7 @@ import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.sim.RawClient;
 import dev.tickgate.sim.SimNode;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -98,5 +99,49 @@ class PauseTest {
 
     watcher.assertEnded(EndReason.EVERYONE_LEFT);
     assertThat(watcher.presence(1)).endsWith("left");
+  }
+
+  @Test
+  void comingBackGivesNoNewAllowance() {
+    SimNode party = SimNode.withProfile("maxPauses: 1, dropIn: true, pacing: fixed");
+    party.seat("ann", "bob").stream()
+        .map(RawClient::play)
+        .toList()
+        .get(1)
+        .send(new Pause(true), new Pause(false), new Leave());
+    party.advance(ofSeconds(1));
+
+    assertThat(party.join(hello("bob")).send(new Pause(true)).last(Declined.class).text())
+        .contains("no pause left");
+  }
+
+  @Test
+  void timeoutsOfZeroBreakNoMatch() {
+    SimNode hasty =
+        SimNode.withProfile(
+            "maxPlayers: 3, minPlayers: 2, maxPauses: 1, maxPauseLength: 1s, reconnectWindow: 0s, startTimeout: 0s");
+    hasty.parts.admin.plan("ann", "bob", "cat");
+    List<RawClient> players = hasty.seat("ann", "bob");
+    hasty.advance(ofSeconds(11));
+    players.get(1).send(new Pause(true)).hangUp();
+    hasty.advance(ofSeconds(2));
+
+    assertThat(players.get(0).presence(2)).endsWith("lost");
+    assertThat(players.get(0).presence(1)).endsWith("lost");
+    assertThat(players.get(0).closed).isFalse();
+  }
+
+  @Test
+  void whatTheApiHasAcknowledgedIsSealedBeforeTheEnd() {
+    ann.send(new Pause(true));
+    node.advance(ofSeconds(1));
+    Stream.of(
+            new Command.PutInput(ann.match(), "a", "bye".getBytes(UTF_8)),
+            new Command.Kick(ann.match(), "bob"),
+            new Command.EndMatch(ann.match()))
+        .forEach(node.parts.admin::ask);
+
+    ann.assertEnded(EndReason.ENDED_BY_OPERATOR);
+    assertThat(ann.story(255)).containsExactly("12 resumed", "12 bye");
   }
 }

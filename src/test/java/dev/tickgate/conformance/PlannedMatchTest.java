@@ -197,4 +197,25 @@ class PlannedMatchTest {
     }
     assertThat(bob.gapsOver(ofMillis(400))).hasSize(1);
   }
+
+  @Test
+  void ticketForAnOpenMatchTakesASeatButRevivesNone() {
+    node = new SimNode(PROFILE + "auth: {ticketSecret: 0123456789abcdef0123456789abcdef}");
+    String match = node.parts.admin.plan();
+    String ticket =
+        node.parts.tickets.mint(new Ticket.Valid("ann", "", match, "", false), ofMinutes(1));
+    assertThat(node.join(hello("ann").ticket(ticket)).send(new Leave()).match()).isEqualTo(match);
+
+    node.join(hello("ann").ticket(ticket).match(match)).assertRefused(ErrorCode.MATCH_GONE);
+  }
+
+  @Test
+  void kickOutlastsAnyNumberOfVisitors() {
+    String match = node.parts.admin.plan();
+    node.join(hello("cat"));
+    ask(new Command.Kick(match, "cat"));
+    IntStream.range(0, 1100).forEach(i -> node.join(hello("v" + i)).send(new Leave()).hangUp());
+
+    node.join(hello("cat")).assertRefused(ErrorCode.KICKED);
+  }
 }

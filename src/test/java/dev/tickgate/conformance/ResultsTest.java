@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickgate.bus.Command;
 import dev.tickgate.protocol.EndReason;
+import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.Verdict;
 import dev.tickgate.protocol.wire.Message.Declined;
 import dev.tickgate.protocol.wire.Message.End;
@@ -82,7 +83,7 @@ class ResultsTest {
     seated.get(0).report("red");
     node.advance(ofSeconds(10));
 
-    assertThat(verdictOf(seated.get(0))).isEqualTo("SINGLE_WITNESS ann=red []");
+    assertThat(verdictOf(seated.get(0))).isEqualTo("SINGLE_WITNESS ann=red [bob, cat, dan]");
   }
 
   @Test
@@ -133,5 +134,33 @@ class ResultsTest {
     assertThat(ann.last(Declined.class).text()).contains("before START");
     assertThat(eve.last(Declined.class).type()).isEqualTo(Wire.REPORT);
     assertThat(ann.closed || eve.closed).isFalse();
+  }
+
+  @Test
+  void playerWhoComesBackInAnotherSlotStillHasOneVote() {
+    List<RawClient> seated = start(", dropIn: true", "ann", "bob", "cat", "dan");
+    seated.get(1).send(new Leave());
+    node.advance(ofSeconds(1));
+    seated.get(2).report("cat").send(new Leave());
+    node.join(hello("cat")).report("cat");
+    node.advance(ofMinutes(1));
+    assertThat(seated.get(0).closed).isFalse();
+
+    seated.get(0).report("cat");
+    assertThat(verdictOf(seated.get(3).report("cat")))
+        .isEqualTo("AGREED ann=cat cat=cat dan=cat []");
+  }
+
+  @Test
+  void leavingDoesNotDodgeAKick() {
+    List<RawClient> seated = start(", dropIn: true", "ann", "bob", "cat");
+    seated.get(2).report("lie").send(new Leave());
+    node.advance(ofSeconds(1));
+    assertThat(node.parts.admin.ask(new Command.Kick(seated.get(0).match(), "cat")).status())
+        .isEqualTo(200);
+    node.join(hello("cat")).assertRefused(ErrorCode.KICKED);
+    seated.get(0).report("red");
+
+    assertThat(verdictOf(seated.get(1).report("red"))).isEqualTo("AGREED ann=red bob=red []");
   }
 }

@@ -132,4 +132,14 @@ class SpectatorDelayTest {
     assertThat(eve.story(0)).endsWith("80 last", "80 left");
     eve.assertEnded(EndReason.EVERYONE_LEFT);
   }
+
+  @Test
+  void refusalDoesNotTellThatTheMatchHasEnded() {
+    node.advance(ofSeconds(1));
+    String before = node.join(hello("eve").match(ann.match())).assertRefused(ErrorCode.MATCH_GONE);
+    seated.forEach(player -> player.report("red"));
+
+    assertThat(node.join(hello("eve").match(ann.match())).assertRefused(ErrorCode.MATCH_GONE))
+        .isEqualTo(before);
+  }
 }
