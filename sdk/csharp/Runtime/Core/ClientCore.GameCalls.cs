@@ -1,0 +1,177 @@
+using System;
+using Tickgate.Protocol;
+
+namespace Tickgate.Core
+{
+    // The calls that come from the game, and their checks.
+    internal sealed partial class ClientCore
+    {
+        private const long LeaveTimeoutNanos = 2 * Nanos.Second;
+        // A catch-up would otherwise send a hash for every frame of the match, and hit the rate limit.
+        private const long MaxChecksumAgeSeconds = 2;
+
+        private Frame[] due = new Frame[CoreOptions.DefaultMaxFramesPerPoll];
+
+        public MatchState State => events.State;
+
+        public bool HasReportedStart { get; private set; }
+
+        /// <summary>Whether the game may yet be given a snapshot, and so has had no frame.</summary>
+        public bool AwaitsSnapshot => loader.IsPending;
+
+        public double Alpha => Session?.Playout.Alpha ?? 0;
+
+        public int InputDelay => Session?.Steering.Delay ?? 0;
+
+        public long RoundTripNanos => uplink.RoundTripNanos;
+
+        public int NextFrame => Frames.Next;
+
+        public int FramesBehind => Head - Frames.Next;
+
+        public ListView<Frame> Poll(long nowNanos)
+        {
+            // A lobby's loop must see the start, and make its game, before there is a frame to lose.
+            bool gameKnowsOfStart = HasReportedStart;
+            HasReportedStart = events.HasDeliveredStart;
+            int count = 0;
+            if (Session != null && gameKnowsOfStart && State != MatchState.Closed && !loader.IsPending)
+            {
+                count = Session.Playout.Due(Frames.ReadyEnd - Frames.Next, giver.FramesAllowed(Frames.Next), !IsFinished, nowNanos);
+                if (count > due.Length) due = new Frame[count];
+                for (int i = 0; i < count; i++) due[i] = Frames.Take();
+            }
+            // The match has ended, and the buffer did not hold all of its frames.
+            if (!IsFinished && uplink.IsStopped && Frames.WantsMore && !loader.IsPending) uplink.Restart(nowNanos);
+            AnnounceOutcome();
+            Speak(nowNanos);
+            return new ListView<Frame>(due, count);
+        }
+
+        public object? NextEvent()
+        {
+            object? news = events.Take();
+            if (news != null || !HasReportedStart || IsFinished) return news;
+            return loader.IsPending ? loader.TakeEvent() : (object?)giver.TakeEvent(Frames.Next);
+        }
+
+        public void SkipLobbyEvents()
+        {
+            events.SkipLobby();
+            HasReportedStart = true;
+        }
+
+        public void Ready(long nowNanos)
+        {
+            ready = true;
+            Speak(nowNanos);
+        }
+
+        public void Send(ByteView command, long nowNanos)
+        {
+            RequirePlayer("send commands");
+            RequireSize("the command", command, Welcome.MaxInputBytes, "the profile's maxInputBytes");
+            if (events.IsFullOfDrops) throw new InvalidOperationException("too many commands have been dropped since the last poll");
+            Session!.Inputs.Queue(command);
+            if (IsFinished || End != null) Session.Inputs.DropUnsent();
+            Ready(nowNanos);
+        }
+
+        public void Checksum(int seq, ByteView hash, long nowNanos)
+        {
+            if (seq < 0 || hash.Length is 0 or > Wire.MaxHashBytes)
+            {
+                throw new ArgumentException($"a checksum needs a frame's number and a hash of 1 to {Wire.MaxHashBytes} bytes");
+            }
+            if (!MaySpeak || Welcome.IsSpectator) return;
+            if (Head - seq > MaxChecksumAgeSeconds * Welcome.TickRateMilliHz / 1000 + options.BufferFrames) return;
+            uplink.Out!.Checksum(seq, hash);
+            Speak(nowNanos);
+        }
+
+        public void Say(ByteView message, long nowNanos)
+        {
+            RequireSize("the message", message, Wire.MaxLobbyBytes);
+            requests.Say(message);
+            Speak(nowNanos);
+        }
+
+        public void Pick(ByteView choice, long nowNanos)
+        {
+            RequireSize("the pick", choice, Wire.MaxLobbyBytes);
+            requests.Pick(choice);
+            Speak(nowNanos);
+        }
+
+        public void Report(ByteView outcome, long nowNanos)
+        {
+            RequirePlayer("report an outcome");
+            RequireSize("the outcome", outcome, Wire.MaxOutcomeBytes);
+            requests.Report(outcome);
+            Speak(nowNanos);
+        }
+
+        public void Pause(bool paused, long nowNanos)
+        {
+            RequirePlayer("pause or resume");
+            requests.Pause(paused);
+            Speak(nowNanos);
+        }
+
+        public void GiveSnapshot(int seq, ByteView hash, byte[]? state, long nowNanos)
+        {
+            giver.Give(seq, hash, state);
+            Speak(nowNanos);
+        }
+
+        /// <summary>Says whether the game has taken the snapshot. If not, it gets every frame from 0.</summary>
+        public void OnRestored(bool taken, long nowNanos)
+        {
+            loader.OnJudged();
+            if (!taken)
+            {
+                Frames.Restart(0);
+                uplink.Stop();
+                if (!IsFinished) uplink.Restart(nowNanos);
+            }
+            else if (Frames.ReadyEnd >= End?.Frames)
+            {
+                Finish();
+            }
+            Speak(nowNanos);
+        }
+
+        public void Reconnect(long nowNanos) => uplink.Reconnect(nowNanos);
+
+        public void Leave(long nowNanos)
+        {
+            events.Close();
+            if (End != null)
+            {
+                Finish();
+            }
+            else if (!IsFinished && !IsLeaving)
+            {
+                leaveByNanos = nowNanos + LeaveTimeoutNanos;
+                Speak(nowNanos);
+            }
+        }
+
+        public void Suspend()
+        {
+            events.Close();
+            Finish();
+        }
+
+        private static void RequireSize(string what, ByteView bytes, int limit, string limitName = "the limit")
+        {
+            if (bytes.Length > limit) throw new ArgumentException($"{what} has {bytes.Length} bytes; {limitName} is {limit}");
+        }
+
+        private void RequirePlayer(string action)
+        {
+            if (!HasStarted) throw new InvalidOperationException($"cannot {action} before the match has started");
+            if (Welcome.IsSpectator) throw new InvalidOperationException($"a spectator cannot {action}");
+        }
+    }
+}

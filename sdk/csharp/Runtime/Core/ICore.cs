@@ -1,0 +1,70 @@
+using Tickgate.Protocol;
+
+namespace Tickgate.Core
+{
+    /// <summary>What a game sees of a match, live or replayed. <see cref="ClientCore"/>'s contract holds for both.</summary>
+    internal interface ICore
+    {
+        MatchState State { get; }
+
+        bool HasReportedStart { get; }
+
+        Welcome Welcome { get; }
+
+        Start Start { get; }
+
+        End? End { get; }
+
+        TickgateException? Failure { get; }
+
+        double Alpha { get; }
+
+        int NextFrame { get; }
+
+        /// <summary>How many frames are known to exist.</summary>
+        int Head { get; }
+
+        int FramesBehind { get; }
+
+        /// <summary>The list is used again by the next call.</summary>
+        ListView<Frame> Poll(long nowNanos);
+
+        /// <summary>One of the events of <see cref="EventQueue"/>, or a snapshot's.</summary>
+        object? NextEvent();
+
+        void Leave(long nowNanos);
+    }
+
+    /// <summary>A core's connections, which it numbers. No method may call back into the core before it returns.</summary>
+    internal interface INetwork
+    {
+        bool CanOpen(string url);
+
+        void Open(int link, string url);
+
+        /// <summary>Sends whole messages. The bytes are valid only during the call.</summary>
+        void Send(int link, ByteView messages);
+
+        /// <summary>Called once for every link, also one that the other side has closed.</summary>
+        void Close(int link);
+    }
+
+    /// <summary>Where a core connects, its first HELLO, and how it paces frames.</summary>
+    internal sealed class CoreOptions
+    {
+        public const int DefaultMaxFramesPerPoll = 100;
+
+        public string Url = "";
+        public Hello Hello = new();
+        public int BufferFrames = 2;
+        public int MaxFramesPerPoll = DefaultMaxFramesPerPoll;
+        public long ConnectTimeoutNanos = 10 * Nanos.Second;
+
+        public CoreOptions Copy()
+        {
+            var copy = (CoreOptions)MemberwiseClone();
+            copy.Hello = Hello.Copy();
+            return copy;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+using Tickgate.Protocol;
+
+namespace Tickgate.Core
+{
+    /// <summary>What the game has asked of the room besides inputs, until a connection can carry it.</summary>
+    internal sealed class Requests
+    {
+        private const int MaxWaiting = 20;
+
+        private readonly EventQueue events;
+        private readonly WireWriter waiting = new();
+        private int waitingCount;
+        private byte[]? pick;
+        private byte[]? report;
+        private bool pickSent;
+        private bool reportSent;
+
+        public Requests(EventQueue events) => this.events = events;
+
+        public void Pick(ByteView choice)
+        {
+            pick = choice.ToArray();
+            pickSent = false;
+        }
+
+        public void Report(ByteView outcome) => report ??= outcome.ToArray();
+
+        public void Say(ByteView message) => TakePlaceInLine()?.Say(message);
+
+        public void Pause(bool paused) => TakePlaceInLine()?.Pause(paused);
+
+        /// <summary>A pick and a report count once however often they are sent, so each connection repeats them.</summary>
+        public void OnNewLink() => pickSent = reportSent = false;
+
+        /// <summary>Picks are final from the start on.</summary>
+        public void OnStart() => pick = pickSent ? null : pick;
+
+        public void SendTo(WireWriter server)
+        {
+            if (pick != null && !pickSent) server.Pick(pick);
+            if (report != null && !reportSent) server.Report(report);
+            pickSent = true;
+            reportSent = report != null;
+            server.Raw(waiting.Written);
+            waiting.Clear();
+            waitingCount = 0;
+        }
+
+        private WireWriter? TakePlaceInLine()
+        {
+            if (waitingCount == MaxWaiting)
+            {
+                events.Add(new Declined { Text = $"{MaxWaiting} messages are already waiting for a connection" });
+                return null;
+            }
+            waitingCount++;
+            return waiting;
+        }
+    }
+}

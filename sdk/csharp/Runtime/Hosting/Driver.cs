@@ -1,0 +1,125 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+using Tickgate.Core;
+
+namespace Tickgate.Hosting
+{
+    /// <summary>Gives a core its lock, its clock and its timers. No I/O happens under the lock.</summary>
+    internal sealed class Driver
+    {
+        // The timer's own wait may stand still in sleep, so it looks at the clock at least this often.
+        private const long MaxWaitMs = 250;
+
+        private readonly Clock clock;
+        private readonly Queue<Action<ClientCore, long>> deferred = new();
+        private readonly TaskCompletionSource<bool> started = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        private readonly TaskCompletionSource<bool> finished = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        private long sleepingUntilNanos;
+
+        public Driver(Playback playback, Clock clock)
+        {
+            this.clock = clock;
+            Core = playback;
+            finished.SetResult(true);
+        }
+
+        public Driver(CoreOptions options, ITransport transport, long jitterSeed, Clock clock)
+        {
+            this.clock = clock;
+            HasThreads = transport.UsesThreads;
+            Core = Live = new ClientCore(options, new TransportNetwork(transport, this), new SeededRandom(jitterSeed), clock.NowNanos());
+            // An empty call runs the timer that opens the first connection.
+            Enter().Dispose();
+            if (HasThreads) new Thread(RunTimers) { IsBackground = true, Name = "tickgate-timer" }.Start();
+        }
+
+        /// <summary>Hold this to read the core. To change it, use <see cref="Enter"/>.</summary>
+        public object Gate { get; } = new();
+
+        public ICore Core { get; }
+
+        /// <summary>Null in a replay.</summary>
+        public ClientCore? Live { get; }
+
+        public bool HasThreads { get; }
+
+        /// <summary>Whether the match has started, once that is decided. The core's timeouts and the server's bound it.</summary>
+        public Task<bool> Started => started.Task;
+
+        public Task Finished => finished.Task;
+
+        /// <summary>Whether this thread is in the core already, as when a transport answers before it returns.</summary>
+        public bool IsEntered => Monitor.IsEntered(Gate);
+
+        public Call Enter()
+        {
+            Monitor.Enter(Gate);
+            return new Call(this, clock.NowNanos());
+        }
+
+        /// <summary>Runs an event as soon as the core is between two calls.</summary>
+        public void Post(Action<ClientCore, long> linkEvent)
+        {
+            if (IsEntered)
+            {
+                deferred.Enqueue(linkEvent);
+                return;
+            }
+            using Call call = Enter();
+            linkEvent(Live!, call.NowNanos);
+        }
+
+        // Every call ends by running the timers that are due, which is all that a host without threads has.
+        private void Settle(long nowNanos)
+        {
+            if (Live == null) return;
+            if (nowNanos >= Live.NextDeadlineNanos) Live.Advance(nowNanos);
+            while (deferred.Count > 0) deferred.Dequeue()(Live, nowNanos);
+            if (Live.HasStarted || Live.IsFinished) started.TrySetResult(Live.HasStarted);
+            if (Live.IsFinished) finished.TrySetResult(true);
+            if (HasThreads && (Live.IsFinished || Live.NextDeadlineNanos < sleepingUntilNanos)) Monitor.Pulse(Gate);
+        }
+
+        private void RunTimers()
+        {
+            lock (Gate)
+            {
+                while (!Live!.IsFinished)
+                {
+                    sleepingUntilNanos = Live.NextDeadlineNanos;
+                    long waitMs = (sleepingUntilNanos - clock.NowNanos()) / Nanos.Millisecond + 1;
+                    Monitor.Wait(Gate, (int)Math.Max(0, Math.Min(MaxWaitMs, waitMs)));
+                    Settle(clock.NowNanos());
+                }
+            }
+        }
+
+        /// <summary>The time of one call into the core, and the lock for as long as it takes.</summary>
+        public readonly struct Call : IDisposable
+        {
+            private readonly Driver driver;
+
+            public Call(Driver driver, long nowNanos)
+            {
+                this.driver = driver;
+                NowNanos = nowNanos;
+            }
+
+            public long NowNanos { get; }
+
+            public void Dispose()
+            {
+                try
+                {
+                    driver.Settle(NowNanos);
+                }
+                finally
+                {
+                    Monitor.Exit(driver.Gate);
+                }
+            }
+        }
+    }
+}

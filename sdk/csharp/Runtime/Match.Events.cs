@@ -1,0 +1,108 @@
+using System;
+using System.Collections.Generic;
+using Tickgate.Core;
+using Tickgate.Hosting;
+using Tickgate.Protocol;
+
+namespace Tickgate
+{
+    // The game code that a poll runs. None of it runs under the lock.
+    public sealed partial class Match
+    {
+        private bool dropLogged;
+
+        /// <summary>A change of <see cref="State"/>. Without a listener, a failure is logged.</summary>
+        public event Action<MatchState>? OnState;
+
+        /// <summary>Who is in the room while it waits.</summary>
+        public event Action<IReadOnlyList<Seat>>? OnRoster;
+
+        /// <summary>A command that will appear in no frame, mostly after a long outage.</summary>
+        public event Action<byte[]>? OnDropped;
+
+        /// <summary>A desync, which takes <see cref="Checksum(int, long)"/> calls to find. Without a listener it is logged.</summary>
+        public event Action<Desync>? OnDesync;
+
+        /// <summary>What anyone in the room says, this client included.</summary>
+        public event Action<RoomMessage>? OnMessage;
+
+        /// <summary>Why a message, pick, pause or snapshot was not taken. Without a listener that is logged.</summary>
+        public event Action<string>? OnDeclined;
+
+        /// <summary>Takes warnings, inside <see cref="Poll"/>. The default is standard error; in Unity, set Debug.LogWarning.</summary>
+        public Action<string> Log { get; set; } = warning => Console.Error.WriteLine("Tickgate: " + warning);
+
+        // One at a time, so that a listener that throws costs no other event.
+        private void DeliverEvents()
+        {
+            while (true)
+            {
+                object? news;
+                lock (driver.Gate) news = driver.Core.NextEvent();
+                if (news == null) return;
+                Deliver(news);
+            }
+        }
+
+        private void Deliver(object news)
+        {
+            switch (news)
+            {
+                case MatchState state:
+                    if (state == MatchState.Failed && OnState == null) Log("The match cannot go on: " + Failure?.Message);
+                    OnState?.Invoke(state);
+                    break;
+                case Roster roster:
+                    OnRoster?.Invoke(roster.Seats);
+                    break;
+                case Dropped drop:
+                    if (OnDropped == null && !IsOver && EndReason == null && !dropLogged)
+                    {
+                        dropLogged = true;
+                        Log("A command was dropped; OnDropped tells of each");
+                    }
+                    OnDropped?.Invoke(drop.Command);
+                    break;
+                case Desync desync:
+                    if (OnDesync == null) Log("The games no longer agree " + desync);
+                    OnDesync?.Invoke(desync);
+                    break;
+                case RoomMessage message:
+                    OnMessage?.Invoke(message);
+                    break;
+                case Declined declined:
+                    if (OnDeclined == null) Log("A request was declined: " + declined.Text);
+                    OnDeclined?.Invoke(declined.Text);
+                    break;
+                case SnapshotWanted wanted:
+                    GiveSnapshot(wanted);
+                    break;
+                case SnapshotArrived snapshot:
+                    TakeSnapshot(snapshot);
+                    break;
+            }
+        }
+
+        private void GiveSnapshot(SnapshotWanted wanted)
+        {
+            if (gameState is not { } game) return;
+            ByteView hash = game.Hash();
+            byte[]? state = wanted.MaxSize > 0 ? game.Save() : null;
+            using Driver.Call call = driver.Enter();
+            driver.Live!.GiveSnapshot(wanted.Seq, hash, state, call.NowNanos);
+        }
+
+        private void TakeSnapshot(SnapshotArrived snapshot)
+        {
+            GameState? game = gameState;
+            string? fault = game == null ? "the game has not called UseSnapshots" : game.Take(snapshot);
+            using (Driver.Call call = driver.Enter())
+            {
+                driver.Live!.OnRestored(fault == null, call.NowNanos);
+            }
+            if (fault == null) return;
+            game?.Rewind();
+            Log("Running every frame, as the snapshot is of no use: " + fault);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+using System;
+using System.Collections.Generic;
+using Tickgate.Core;
+using Tickgate.Hosting;
+using Tickgate.Protocol;
+
+namespace Tickgate
+{
+    // What a game can ask of a match.
+    public sealed partial class Match
+    {
+        /// <summary>How far the last poll was from the latest frame towards the next, from 0 to 1.</summary>
+        public float Alpha { get { lock (driver.Gate) return (float)driver.Core.Alpha; } }
+
+        /// <summary>The state as of the last poll, so that it never runs ahead of frames and events.</summary>
+        public MatchState State { get { lock (driver.Gate) return driver.Core.State; } }
+
+        /// <summary>Whether there will be no more frames.</summary>
+        public bool IsOver => State is MatchState.Ended or MatchState.Failed or MatchState.Closed;
+
+        /// <summary>Whether a poll has reported the start. Frames come only from the next poll on.</summary>
+        public bool HasStarted { get { lock (driver.Gate) return driver.Core.HasReportedStart; } }
+
+        /// <summary>Whether the last frame that the game got began a pause.</summary>
+        public bool IsPaused => paused;
+
+        /// <summary>The number of the frame that the game gets next.</summary>
+        public int NextFrame { get { lock (driver.Gate) return driver.Core.NextFrame; } }
+
+        /// <summary>How many frames the match is known to have; in a replay, all of them.</summary>
+        public int FrameCount { get { lock (driver.Gate) return driver.Core.Head; } }
+
+        /// <summary>How many frames exist that the game has not had yet: a catch-up's progress.</summary>
+        public int FramesBehind { get { lock (driver.Gate) return driver.Core.FramesBehind; } }
+
+        /// <summary>How many frames ahead commands are sent. The SDK fits this to the connection.</summary>
+        public int InputDelay { get { lock (driver.Gate) return driver.Live?.InputDelay ?? 0; } }
+
+        /// <summary>The smoothed time of a round trip to the server.</summary>
+        public TimeSpan RoundTrip { get { lock (driver.Gate) return new TimeSpan((driver.Live?.RoundTripNanos ?? 0) / Nanos.PerTimeSpanTick); } }
+
+        /// <summary>The match's random number, the same for everyone. Seed the game's generator with it.</summary>
+        public long Seed => Start.Seed;
+
+        /// <summary>The seats at the start. Frames tell of every change, and frame 0 repeats these.</summary>
+        public IReadOnlyList<Seat> Seats => Start.Seats;
+
+        /// <summary>The match's own settings; empty for a room that a player made.</summary>
+        public ByteView Data => Start.Data;
+
+        /// <summary>The match's id, which no other match ever has.</summary>
+        public string Id => Welcome.Match;
+
+        public string Room => Welcome.Room;
+
+        /// <summary>This player's slot, or 255 for a spectator.</summary>
+        public int Slot => Welcome.Slot;
+
+        public bool IsSpectator => Welcome.IsSpectator;
+
+        /// <summary>How many frames the server keeps this spectator behind the players.</summary>
+        public int SpectatorDelay => Welcome.DelayFrames;
+
+        /// <summary>The frames per second.</summary>
+        public double TickRate => Welcome.TickRateMilliHz / 1000.0;
+
+        public Pacing Pacing => Welcome.Pacing;
+
+        public int MaxPlayers => Welcome.MaxPlayers;
+
+        /// <summary>The size of the largest command.</summary>
+        public int MaxInputBytes => Welcome.MaxInputBytes;
+
+        /// <summary>Why the match ended, once the server has said so.</summary>
+        public EndReason? EndReason { get { lock (driver.Gate) return driver.Core.End?.Reason; } }
+
+        /// <summary>What the players' reports came to, once the match has ended as finished.</summary>
+        public Verdict? Verdict { get { lock (driver.Gate) return driver.Core.End?.Verdict; } }
+
+        /// <summary>Why the match cannot go on, if it cannot.</summary>
+        public TickgateException? Failure { get { lock (driver.Gate) return driver.Core.Failure; } }
+
+        /// <summary>
+        /// Text with which <see cref="JoinOptions.SavedSeat"/> gets this seat back. Store it like a password: whoever has
+        /// it can take the seat.
+        /// </summary>
+        public string SavedSeat { get { lock (driver.Gate) return SavedSeatText.Format(Id, LiveCore("have a seat").Player, IsSpectator, key); } }
+
+        private Welcome Welcome { get { lock (driver.Gate) return driver.Core.Welcome; } }
+
+        private Start Start { get { lock (driver.Gate) return driver.Core.Start; } }
+    }
+}

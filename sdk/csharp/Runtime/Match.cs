@@ -1,0 +1,194 @@
+using System;
+using System.Text;
+using System.Threading.Tasks;
+using Tickgate.Core;
+using Tickgate.Hosting;
+using Tickgate.Protocol;
+
+namespace Tickgate
+{
+    /// <summary>
+    /// One client's view of a match, live or replayed. A live one keeps the connection alive and gets it back by itself,
+    /// whether or not the game polls. One thread polls, and any may make the other calls. Events are raised only inside
+    /// <see cref="Poll"/>.
+    /// </summary>
+    public sealed partial class Match : IDisposable
+    {
+        private readonly Driver driver;
+        private readonly ByteView key;
+        private readonly WireWriter hashBytes = new(sizeof(long));
+        private volatile GameState? gameState;
+        private volatile bool paused;
+
+        internal Match(Driver driver, ByteView key) => (this.driver, this.key) = (driver, key);
+
+        internal Task<bool> Started => driver.Started;
+
+        /// <summary>Says that the game has loaded. The first frame waits until every player has.</summary>
+        public void Ready()
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Live?.Ready(call.NowNanos);
+        }
+
+        /// <summary>
+        /// Sends a copy of a command. It comes back to everyone, this client included, in exactly one frame, or goes to
+        /// <see cref="OnDropped"/>. Apply it when it comes back, never before. Implies <see cref="Ready"/>. If the match
+        /// fails, or is closed or suspended, what was under way may go unreported.
+        /// </summary>
+        /// <exception cref="ArgumentException">It is over <see cref="MaxInputBytes"/>.</exception>
+        /// <exception cref="InvalidOperationException">Before the start, or for a spectator.</exception>
+        public void Send(ByteView command)
+        {
+            using Driver.Call call = driver.Enter();
+            LiveCore("take commands").Send(command, call.NowNanos);
+        }
+
+        /// <summary>
+        /// Raises the events, then returns the frames to run now: in order, each exactly once, and paced so that play is
+        /// smooth. It never waits for the network. The next call uses the list again; the frames themselves may be kept.
+        /// </summary>
+        public ListView<Frame> Poll()
+        {
+            DeliverEvents();
+            using Driver.Call call = driver.Enter();
+            ListView<Frame> frames = driver.Core.Poll(call.NowNanos);
+            if (frames.Count > 0)
+            {
+                ListView<Entry> entries = frames[frames.Count - 1].Entries;
+                paused = entries.Count > 0 && entries[entries.Count - 1].Kind == EntryKind.Paused;
+            }
+            return frames;
+        }
+
+        /// <summary>Reports the game's state after a frame, so that the server can spot a desync.</summary>
+        public void Checksum(int seq, long hash)
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Live?.Checksum(seq, hashBytes.Clear().BigEndian(hash, sizeof(long)).Written, call.NowNanos);
+        }
+
+        /// <summary>As <see cref="Checksum(int, long)"/>, with a hash of 1 to 32 bytes.</summary>
+        public void Checksum(int seq, ByteView hash)
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Live?.Checksum(seq, hash, call.NowNanos);
+        }
+
+        /// <summary>
+        /// Reports how the match came out, in at most 1,024 bytes. Only a player's first report counts. Keep polling: the
+        /// match ends once enough players have reported, and <see cref="Verdict"/> says what their reports come to.
+        /// </summary>
+        public void Report(ByteView outcome)
+        {
+            // A game reports its outcome when its rules say so, in a replay as in any other run.
+            if (HasStarted && IsSpectator) return;
+            using Driver.Call call = driver.Enter();
+            LiveCore("take requests").Report(outcome, call.NowNanos);
+        }
+
+        public void Report(string outcome) => Report(Encoding.UTF8.GetBytes(outcome));
+
+        /// <summary>Sends at most 512 bytes to the whole room, outside the frames. A spectator reaches only spectators.</summary>
+        public void Say(ByteView message)
+        {
+            using Driver.Call call = driver.Enter();
+            LiveCore("take requests").Say(message, call.NowNanos);
+        }
+
+        public void Say(string message) => Say(Encoding.UTF8.GetBytes(message));
+
+        /// <summary>Sets this seat's <see cref="Seat.Pick"/> while the room waits, in at most 512 bytes.</summary>
+        public void Pick(ByteView choice)
+        {
+            using Driver.Call call = driver.Enter();
+            LiveCore("take requests").Pick(choice, call.NowNanos);
+        }
+
+        public void Pick(string choice) => Pick(Encoding.UTF8.GetBytes(choice));
+
+        /// <summary>Asks for a pause, which uses up one of this seat's. Everyone stops after the same frame.</summary>
+        public void Pause() => RequestPause(true);
+
+        /// <summary>Ends a pause that any player began.</summary>
+        public void Resume() => RequestPause(false);
+
+        /// <summary>
+        /// Lets the SDK save and restore the game, inside <see cref="Poll"/>. Call it with the new game, before the first
+        /// frame. A live match also needs <see cref="JoinOptions.Snapshots"/>.
+        /// </summary>
+        public void UseSnapshots(IRestorable game)
+        {
+            bool isNew;
+            lock (driver.Gate) isNew = driver.Live is { AwaitsSnapshot: true } || driver.Core.NextFrame == 0;
+            gameState = new GameState(game ?? throw new ArgumentNullException(nameof(game)), isNew);
+        }
+
+        /// <summary>
+        /// In a replay, goes on from that frame; those before it come as fast as polls take them. Going back needs
+        /// <see cref="UseSnapshots"/>, and restores the game in this call.
+        /// </summary>
+        public void Seek(int frame)
+        {
+            if (frame < 0) throw new ArgumentException($"there is no frame {frame}");
+            Playback playback = ReplayCore();
+            if (frame < NextFrame) (gameState ?? throw new InvalidOperationException(GameState.TooLateToRewind)).Rewind();
+            lock (driver.Gate) playback.Seek(frame);
+            paused = false;
+        }
+
+        /// <summary>In a replay, sets the pace: 1 is as it was played, and 0 stands still.</summary>
+        public void SetSpeed(double factor)
+        {
+            if (!(factor >= 0 && factor <= 1e6)) throw new ArgumentException($"the speed must be from 0 to a million, not {factor}");
+            lock (driver.Gate) ReplayCore().Speed = factor;
+        }
+
+        /// <summary>Drops the connection and resumes on a new one, say when the device has changed networks.</summary>
+        public void Reconnect()
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Live?.Reconnect(call.NowNanos);
+        }
+
+        /// <summary>Disconnects and ends the SDK's threads, but keeps the seat for the profile's reconnectWindow.</summary>
+        public void Suspend()
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Live?.Suspend();
+        }
+
+        /// <summary>
+        /// Sends the last commands and gives up the seat. The task ends when the server has answered, or after two seconds;
+        /// a game that goes on running need not await it.
+        /// </summary>
+        public Task CloseAsync()
+        {
+            using Driver.Call call = driver.Enter();
+            driver.Core.Leave(call.NowNanos);
+            return driver.Finished;
+        }
+
+        /// <summary>As <see cref="CloseAsync"/>, and waits for it unless the transport has no threads.</summary>
+        public void Dispose()
+        {
+            Task closed = CloseAsync();
+            if (driver.HasThreads) closed.Wait();
+        }
+
+        internal void SkipLobbyEvents()
+        {
+            lock (driver.Gate) driver.Live?.SkipLobbyEvents();
+        }
+
+        private void RequestPause(bool wanted)
+        {
+            using Driver.Call call = driver.Enter();
+            LiveCore("take requests").Pause(wanted, call.NowNanos);
+        }
+
+        private ClientCore LiveCore(string action) => driver.Live ?? throw new InvalidOperationException($"a replay cannot {action}");
+
+        private Playback ReplayCore() => driver.Core as Playback ?? throw new InvalidOperationException("only a replay can be steered");
+    }
+}

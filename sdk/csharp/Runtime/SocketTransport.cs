@@ -1,0 +1,26 @@
+using System;
+using System.Threading;
+using Tickgate.Sockets;
+
+namespace Tickgate
+{
+    /// <summary>The default transport: TCP, TLS and WebSocket over the platform's sockets, with two threads per connection.</summary>
+    public sealed class SocketTransport : ITransport
+    {
+        private readonly PrivateAuthority? authority;
+        private int opened;
+
+        /// <summary>Trusts what the platform does or, if given, only the certificates in this PEM text.</summary>
+        public SocketTransport(string? trustedPem = null) => authority = trustedPem == null ? null : new PrivateAuthority(trustedPem);
+
+        public bool UsesThreads => true;
+
+        public bool CanOpen(string url) =>
+            Uri.TryCreate(url, UriKind.Absolute, out Uri uri)
+            && uri.Host.Length > 0 && uri.UserInfo.Length == 0
+            && (uri.Scheme is "ws" or "wss" || (uri.Scheme is "tcp" or "tls" && uri.Port > 0));
+
+        public IConnection Open(string url, IConnectionEvents events) =>
+            new SocketConnection(new Uri(url), authority, (Interlocked.Increment(ref opened) - 1) & int.MaxValue, events);
+    }
+}

@@ -1,0 +1,75 @@
+using System;
+using System.IO;
+using System.Threading;
+using System.Threading.Tasks;
+using Tickgate.Core;
+using Tickgate.Hosting;
+using Tickgate.Protocol;
+
+namespace Tickgate
+{
+    /// <summary>
+    /// Joins matches. An address is <c>tcp://host:port</c>, <c>tls://host:port</c>, <c>ws://host:port/ws</c> or <c>wss://host/ws</c>.
+    /// </summary>
+    public static class TickgateClient
+    {
+        /// <summary>
+        /// Begins to join and returns at once. Keep calling <see cref="Match.Poll"/>; the match is ready for use once
+        /// <see cref="Match.HasStarted"/>.
+        /// </summary>
+        public static Match Connect(string url, JoinOptions options) => Connect(url, options, Clock.OfDevice());
+
+        /// <summary>Joins a room and waits until its match starts. Cancelling gives the seat up.</summary>
+        /// <exception cref="TickgateException">The server refuses or cannot be reached, or the room never starts.</exception>
+        public static async Task<Match> JoinAsync(string url, JoinOptions options, CancellationToken cancellation = default)
+        {
+            if (!options.TransportOrDefault().UsesThreads)
+            {
+                throw new InvalidOperationException("without threads only Poll runs the timers, so use Connect and poll until HasStarted");
+            }
+            cancellation.ThrowIfCancellationRequested();
+            Match match = Connect(url, options);
+            bool started;
+            using (cancellation.Register(() => match.CloseAsync()))
+            {
+                started = await match.Started.ConfigureAwait(false);
+            }
+            if (cancellation.IsCancellationRequested)
+            {
+                await match.CloseAsync().ConfigureAwait(false);
+                throw new OperationCanceledException(cancellation);
+            }
+            if (!started) throw match.Failure ?? new TickgateException(null, $"the room ended before its match started: {match.EndReason}");
+            match.SkipLobbyEvents();
+            return match;
+        }
+
+        /// <summary>As <see cref="JoinAsync"/>, but blocks: for tools and bots, not for a game's main thread.</summary>
+        public static Match Join(string url, JoinOptions options) => JoinAsync(url, options).GetAwaiter().GetResult();
+
+        /// <summary>Plays a replay file as a spectator would see the match. It has started when this returns.</summary>
+        /// <exception cref="InvalidDataException">The file is cut short, damaged or inflates to over 1 GiB.</exception>
+        public static Match Replay(string path)
+        {
+            if (new FileInfo(path).Length > ReplayReader.MaxBytes) throw new InvalidDataException($"{path} is over 1 GiB, too large for a replay");
+            return Replay(File.ReadAllBytes(path), Clock.OfDevice());
+        }
+
+        /// <summary>As <see cref="Replay(string)"/>, from a file's bytes.</summary>
+        public static Match Replay(ByteView file) => Replay(file.ToArray(), Clock.OfDevice());
+
+        internal static Match Replay(byte[] file, Clock clock) => new(new Driver(new Playback(file), clock), default);
+
+        internal static Match Connect(string url, JoinOptions options, Clock clock)
+        {
+            ITransport transport = options.TransportOrDefault();
+            if (url == null || !transport.CanOpen(url))
+            {
+                throw new ArgumentException($"'{url}' is not an address that the transport can open, such as tcp://host:7700 or ws://host:7701/ws");
+            }
+            CoreOptions core = options.ForCore(url);
+            long jitterSeed = BitConverter.ToInt64(SecureRandom.Bytes(sizeof(long)), 0);
+            return new Match(new Driver(core, transport, jitterSeed, clock), core.Hello.Key);
+        }
+    }
+}
