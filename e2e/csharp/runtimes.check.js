@@ -1,0 +1,73 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { startGateway } from "../support/gateway.js";
+import { liveTests, run, temporaryFolder } from "./programs.js";
+
+const profiles = {
+  duel: {
+    tickRate: 60,
+    inputTimeout: "never",
+    stallBudget: "never",
+    lateInputWindow: "30s",
+    maxInputBytes: 16_000,
+    maxPauses: 1,
+  },
+  party: { tickRate: 60, minPlayers: 1, fillTimeout: "0s", snapshotInterval: "1s" },
+};
+
+async function makeCertificates(t, cwd) {
+  const issue = (name, subject, ...more) =>
+    run(
+      t,
+      [
+        ..."openssl req -x509 -newkey rsa:2048 -nodes -days 2".split(" "),
+        "-keyout",
+        `${name}.key`,
+        "-out",
+        `${name}.pem`,
+        "-subj",
+        `/CN=${subject}`,
+        ...more,
+      ],
+      { cwd },
+    );
+  await Promise.all([
+    issue("authority", "Test"),
+    issue("impostor", "Test"),
+    issue("impostor-of-another-name", "Other"),
+  ]);
+  const extensions = ["subjectAltName=DNS:localhost", "basicConstraints=CA:FALSE", "extendedKeyUsage=serverAuth"];
+  const by = (issuer) => ["-CA", `${issuer}.pem`, "-CAkey", `${issuer}.key`];
+  await issue("intermediate", "Intermediate", ...by("authority"));
+  await issue("server", "localhost", ...by("intermediate"), ...extensions.flatMap((each) => ["-addext", each]));
+  appendFileSync(`${cwd}/server.pem`, readFileSync(`${cwd}/intermediate.pem`));
+}
+
+test("the library plays against the jar over TCP, WebSocket, TLS and WSS", async (t) => {
+  const folder = temporaryFolder(t);
+  await makeCertificates(t, folder);
+  const tls = { certificateFile: `${folder}/server.pem`, keyFile: `${folder}/server.key`, ports: ["tcp", "http"] };
+  const [plain, secure] = await Promise.all([
+    startGateway({ profiles, replays: { directory: `${folder}/replays` } }),
+    startGateway({ profiles, tls }),
+  ]);
+  t.after(() => Promise.all([plain.kill(), secure.kill()]));
+  const env = {
+    TICKGATE_TCP: plain.tcpUrl,
+    TICKGATE_WS: plain.wsUrl,
+    TICKGATE_TLS: secure.tcpUrl.replace("tcp:", "tls:"),
+    TICKGATE_WSS: secure.wsUrl.replace("ws:", "wss:"),
+    TICKGATE_CERTIFICATES: folder,
+    TICKGATE_REPLAYS: `${folder}/replays`,
+    // As in Tests.csproj: background collections disturb the count of allocated bytes.
+    DOTNET_gcConcurrent: "0",
+  };
+
+  const results = await Promise.allSettled(
+    Object.entries(liveTests).map(async ([runtime, command]) =>
+      console.log(`${runtime}:\n${await run(t, command, { env })}`),
+    ),
+  );
+  const failures = results.filter(({ reason }) => reason).map(({ reason }) => reason.message);
+  if (failures.length > 0) throw new Error(failures.join("\n"));
+});

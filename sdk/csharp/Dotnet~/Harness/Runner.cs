@@ -1,0 +1,47 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+
+namespace Tickgate.Tests
+{
+    /// <summary>
+    /// Runs each public static method of the classes named *Tests, or the named cases that it returns.
+    /// A test framework would be a package to fetch.
+    /// </summary>
+    internal static class Runner
+    {
+        public static int Run(string nameFilter)
+        {
+            var cases = typeof(Runner).Assembly.GetTypes()
+                .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
+                .SelectMany(CasesOf)
+                .Where(each => each.Name.Contains(nameFilter))
+                .ToList();
+            int failed = 0;
+            foreach ((string name, Action test) in cases)
+            {
+                try
+                {
+                    test();
+                }
+                catch (Exception e)
+                {
+                    failed++;
+                    Console.WriteLine($"FAILED {name}\n{e}");
+                }
+            }
+            Console.WriteLine($"{cases.Count - failed} of {cases.Count} tests passed");
+            return failed == 0 && cases.Count > 0 ? 0 : 1;
+        }
+
+        private static IEnumerable<(string Name, Action Test)> CasesOf(MethodInfo method)
+        {
+            string name = $"{method.DeclaringType!.Name}.{method.Name}";
+            return method.ReturnType == typeof(void)
+                ? new[] { (name, (Action)Delegate.CreateDelegate(typeof(Action), method)) }
+                : ((IEnumerable<(string Name, Action Test)>)method.Invoke(null, null)!).Select(each => ($"{name}: {each.Name}", each.Test));
+        }
+    }
+}
