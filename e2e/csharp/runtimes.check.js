@@ -31,10 +31,12 @@ async function makeCertificates(t, cwd) {
       ],
       { cwd },
     );
+  // With the same name and key id, only the signature tells the two apart.
+  const sameKeyId = ["-addext", "subjectKeyIdentifier=0102030405060708", "-addext", "authorityKeyIdentifier=none"];
   await Promise.all([
-    issue("authority", "Test"),
-    issue("impostor", "Test"),
-    issue("impostor-of-another-name", "Other"),
+    issue("authority", "Test", ...sameKeyId),
+    issue("impostor", "Test", ...sameKeyId),
+    issue("unrelated", "Other"),
   ]);
   const extensions = ["subjectAltName=DNS:localhost", "basicConstraints=CA:FALSE", "extendedKeyUsage=serverAuth"];
   const by = (issuer) => ["-CA", `${issuer}.pem`, "-CAkey", `${issuer}.key`];

@@ -77,6 +77,9 @@ test("Java, JavaScript, .NET and Mono play to equal hashes through a disconnect 
   await owner.drain();
   await playOnInStep();
 
+  t.diagnostic(
+    `reconnects that the C# games saw: ${[dotnet, mono].map(({ output }) => output.match(/Reconnecting/g).length)}`,
+  );
   assert.deepEqual(js.desyncs, []);
   assert.ok(
     js.commandsBySlot.every((count) => count > 0),

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Threading;
 
 namespace Tickgate.Tests
@@ -16,19 +17,43 @@ namespace Tickgate.Tests
                 string byName = Program.Setting(scheme).Replace("127.0.0.1", "localhost");
                 yield return ($"{scheme} plays with a private authority", () => Plays(byName));
                 yield return ($"{scheme} refuses another host name", () => Refuses(Program.Setting(scheme), "authority", "is not for 127.0.0.1"));
-                yield return ($"{scheme} refuses an authority of the same name", () => Refuses(byName, "impostor", "certificate is not trusted"));
+                yield return ($"{scheme} refuses a signature by another key", () => Refuses(byName, "impostor", "certificate is not trusted"));
                 yield return ($"{scheme} refuses what the platform does not trust", () => Refuses(byName, null, "certificate is not trusted"));
             }
         }
 
         public static void AWrongPathIsExplained() => Refuses(Program.Setting("WS") + "x", null, "WebSocket is at /ws");
 
+        public static void SuspendEndsEveryThread()
+        {
+            using var table = new Table();
+            (Client ann, Client bob) = table.Duel();
+            Table.Await("each match has three threads", () => SdkThreads() == 6);
+            ann.Match.Suspend();
+            bob.Match.Suspend();
+            Table.Await("no thread is left", () => SdkThreads() == 0);
+        }
+
+        private static int SdkThreads()
+        {
+            try
+            {
+                return Directory.GetDirectories("/proc/self/task")
+                    .Count(task => File.ReadAllText(task + "/comm").StartsWith("tickgate-", StringComparison.Ordinal));
+            }
+            catch (IOException)
+            {
+                // One ended while they were counted.
+                return -1;
+            }
+        }
+
         private static string Pem(string name) => File.ReadAllText(Path.Combine(Program.Setting("CERTIFICATES"), name + ".pem"));
 
         private static void Plays(string url)
         {
             using var table = new Table();
-            Client ann = table.Add(table.Player("ann").Trust(Pem("impostor-of-another-name") + Pem("authority")), url);
+            Client ann = table.Add(table.Player("ann").Trust(Pem("unrelated") + Pem("authority")), url);
             Client bob = table.Add(table.Player("bob").Trust(Pem("authority")), url);
             table.Until("it starts", () => ann.Match.HasStarted || ann.Match.IsOver);
             Check.Equal(null, ann.Match.Failure);

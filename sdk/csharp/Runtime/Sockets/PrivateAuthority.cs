@@ -41,7 +41,14 @@ namespace Tickgate.Sockets
             chain.ChainPolicy.ApplicationPolicy.Add(new Oid(ServerAuthentication));
             chain.ChainPolicy.ExtraStore.AddRange(trusted.ToArray());
             if (presented != null) chain.ChainPolicy.ExtraStore.AddRange(presented.ChainPolicy.ExtraStore);
-            chain.Build(leaf);
+            try
+            {
+                chain.Build(leaf);
+            }
+            catch (Exception e) when (e is CryptographicException or NotSupportedException)
+            {
+                return $"cannot be checked (under Mono, Trust needs RSA certificates): {e.Message}";
+            }
             foreach (X509ChainStatus status in chain.ChainStatus)
             {
                 if ((status.Status & ~Expected) != 0) return $"is not trusted ({status.Status})";

@@ -33,8 +33,10 @@ namespace Tickgate.Samples
             foreach (Frame frame in match.Poll()) Step(frame);
             if (match.IsOver)
             {
-                bool seatWasStale = !loaded && PlayerPrefs.HasKey(SeatKey);
-                PlayerPrefs.DeleteKey(SeatKey);
+                // A server that was not reached may still hold the seat.
+                bool seatIsGone = match.Failure == null || match.Failure.Code != null;
+                bool seatWasStale = seatIsGone && !loaded && PlayerPrefs.HasKey(SeatKey);
+                if (seatIsGone) PlayerPrefs.DeleteKey(SeatKey);
                 if (seatWasStale) OnEnable();
                 else enabled = false;
                 return;
