@@ -38,5 +38,8 @@ namespace Tickgate
 
         /// <summary>The connection has ended, or could not be made. The cause may end up in <see cref="Match.Failure"/>.</summary>
         void OnClosed(string cause);
+
+        /// <summary>As <see cref="OnClosed"/>, when the server's certificate was refused. A first join then fails at once.</summary>
+        void OnDistrusted(string cause);
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Linq;
 using System.Reflection;
 
@@ -22,6 +23,7 @@ namespace Tickgate.Tests
             int failed = 0;
             foreach ((string name, Action test) in cases)
             {
+                var took = Stopwatch.StartNew();
                 try
                 {
                     test();
@@ -31,6 +33,7 @@ namespace Tickgate.Tests
                     failed++;
                     Console.WriteLine($"FAILED {name}\n{e}");
                 }
+                if (took.Elapsed.TotalSeconds > 5) Console.WriteLine($"Slow, at {took.Elapsed.TotalSeconds:0} s: {name}");
             }
             Console.WriteLine($"{cases.Count - failed} of {cases.Count} tests passed");
             return failed == 0 && cases.Count > 0 ? 0 : 1;

@@ -8,6 +8,9 @@ namespace Tickgate.Tests
 {
     internal static class ConnectionTests
     {
+        private const string LinuxThreads = "/proc/self/task";
+        private const string NotTrusted = "distrusted: the server's certificate is not trusted";
+
         private static readonly string[] Schemes = { "TLS", "WSS" };
 
         public static IEnumerable<(string, Action)> Encrypted()
@@ -17,8 +20,8 @@ namespace Tickgate.Tests
                 string byName = Program.Setting(scheme).Replace("127.0.0.1", "localhost");
                 yield return ($"{scheme} plays with a private authority", () => Plays(byName));
                 yield return ($"{scheme} refuses another host name", () => Refuses(Program.Setting(scheme), "authority", "is not for 127.0.0.1"));
-                yield return ($"{scheme} refuses a signature by another key", () => Refuses(byName, "impostor", "certificate is not trusted"));
-                yield return ($"{scheme} refuses what the platform does not trust", () => Refuses(byName, null, "certificate is not trusted"));
+                yield return ($"{scheme} refuses a signature by another key", () => Refuses(byName, "impostor", NotTrusted));
+                yield return ($"{scheme} refuses what the platform does not trust", () => Refuses(byName, null, NotTrusted));
             }
         }
 
@@ -26,25 +29,27 @@ namespace Tickgate.Tests
 
         public static void SuspendEndsEveryThread()
         {
+            // Only new threads count: a runtime's own helpers inherit the name of the thread that caused them.
+            string[] earlier = Directory.GetDirectories(LinuxThreads);
             using var table = new Table();
             (Client ann, Client bob) = table.Duel();
-            Table.Await("each match has three threads", () => SdkThreads() == 6);
+            var threads = Directory.GetDirectories(LinuxThreads).Except(earlier).Where(IsNamedBySdk).ToList();
+            Check.That(threads.Count >= 6, "each match has its three threads");
             ann.Match.Suspend();
             bob.Match.Suspend();
-            Table.Await("no thread is left", () => SdkThreads() == 0);
+            Table.Await("no thread is left", () => !threads.Any(Directory.Exists));
         }
 
-        private static int SdkThreads()
+        private static bool IsNamedBySdk(string thread)
         {
             try
             {
-                return Directory.GetDirectories("/proc/self/task")
-                    .Count(task => File.ReadAllText(task + "/comm").StartsWith("tickgate-", StringComparison.Ordinal));
+                return File.ReadAllText(thread + "/comm").StartsWith("tickgate-", StringComparison.Ordinal);
             }
             catch (IOException)
             {
-                // One ended while they were counted.
-                return -1;
+                // It has just ended.
+                return false;
             }
         }
 
@@ -80,6 +85,8 @@ namespace Tickgate.Tests
             public void OnOpened() => OnClosed("opened");
 
             public void OnBytes(ByteView bytes) => OnClosed("bytes");
+
+            public void OnDistrusted(string cause) => OnClosed("distrusted: " + cause);
 
             public void OnClosed(string cause) => Interlocked.CompareExchange(ref text, cause, null);
         }

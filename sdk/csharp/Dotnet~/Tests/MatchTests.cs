@@ -129,6 +129,20 @@ namespace Tickgate.Tests
             Check.That(server.Match.Failure!.Message.Contains("does not speak Tickgate's protocol"), "the cause is named");
         }
 
+        public static void ARefusedCertificateEndsAFirstJoinButNotAMatch()
+        {
+            var joining = new ScriptedServer();
+            joining.Links[0].Events.OnDistrusted("expired");
+            Check.Equal("wss://node/ws: expired", joining.Match.Failure?.Message);
+
+            var playing = ScriptedServer.Playing();
+            playing.Match.Reconnect();
+            playing.PollForMs(100);
+            playing.Links[1].Events.OnDistrusted("a portal");
+            playing.PollForMs(200);
+            Check.Equal((MatchState.Reconnecting, 3), (playing.Match.State, playing.Links.Count));
+        }
+
         public static void MisuseNamesItsCause()
         {
             JoinOptions ann = JoinOptions.Player("ann");

@@ -77,6 +77,9 @@ namespace Tickgate.Core
 
         public void OnClosed(int link, string cause, long nowNanos) => uplink.OnClosed(link, cause, nowNanos);
 
+        // Trying again cannot help a first join. In a match it can be a hotel's portal, which passes.
+        public void OnDistrusted(int link, string cause, long nowNanos) => uplink.OnDistrusted(link, cause, isFinal: welcome == null, nowNanos);
+
         public void Advance(long nowNanos)
         {
             if (nowNanos >= leaveByNanos) Finish();

@@ -91,6 +91,12 @@ namespace Tickgate.Core
             if (Find(id) is { } link) Lose(link, null, cause, abruptly: false, nowNanos);
         }
 
+        public void OnDistrusted(int id, string cause, bool isFinal, long nowNanos)
+        {
+            if (isFinal && Find(id) != null) Fail(null, $"{options.Url}: {cause}");
+            else OnClosed(id, cause, nowNanos);
+        }
+
         public void Advance(long nowNanos)
         {
             if (current != null && nowNanos >= current.SilenceDeadlineNanos(RoundTripNanos))

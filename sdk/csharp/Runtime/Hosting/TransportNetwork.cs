@@ -69,6 +69,8 @@ namespace Tickgate.Hosting
 
             public void OnClosed(string cause) => driver.Post((core, nowNanos) => core.OnClosed(link, cause, nowNanos));
 
+            public void OnDistrusted(string cause) => driver.Post((core, nowNanos) => core.OnDistrusted(link, cause, nowNanos));
+
             public void OnBytes(ByteView bytes)
             {
                 if (driver.IsEntered)

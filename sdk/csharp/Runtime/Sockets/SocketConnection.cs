@@ -3,7 +3,6 @@ using System.IO;
 using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
-using System.Security.Authentication;
 using System.Threading;
 using Tickgate.Protocol;
 
@@ -24,6 +23,7 @@ namespace Tickgate.Sockets
         // Each write behind its length, as each has to be one WebSocket message.
         private WireWriter queued = new(BufferBytes);
         private Socket? socket;
+        private volatile string? certificateFault;
         private bool closed;
 
         public SocketConnection(Uri uri, PrivateAuthority? authority, int firstAddress, IConnectionEvents events)
@@ -78,7 +78,8 @@ namespace Tickgate.Sockets
             }
             catch (Exception e)
             {
-                events.OnClosed(e.GetBaseException().Message);
+                if (certificateFault != null) events.OnDistrusted("the server's certificate " + certificateFault);
+                else events.OnClosed(e.GetBaseException().Message);
                 return;
             }
             events.OnOpened();
@@ -133,13 +134,12 @@ namespace Tickgate.Sockets
 
         private SslStream Encrypt(Stream plain, string host)
         {
-            string? fault = null;
             var secure = new SslStream(plain, false, (_, certificate, chain, errors) =>
             {
-                fault = authority != null ? authority.FaultOf(certificate, chain, host)
+                certificateFault = authority != null ? authority.FaultOf(certificate, chain, host)
                     : errors == SslPolicyErrors.None ? null
                     : $"is not trusted ({errors}); for a private authority, use JoinOptions.Trust";
-                return fault == null;
+                return certificateFault == null;
             });
             try
             {
@@ -149,7 +149,6 @@ namespace Tickgate.Sockets
             catch (Exception)
             {
                 secure.Dispose();
-                if (fault != null) throw new AuthenticationException("the server's certificate " + fault);
                 throw;
             }
         }
