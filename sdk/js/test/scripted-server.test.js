@@ -193,3 +193,17 @@ test("STATUS tells once a second how many frames the game has not run, with no p
     [0, 10, 20],
   );
 });
+
+test("sleep is neither a round trip nor a reason to give up untried", () => {
+  const script = new Script().admit(1).advance(1);
+  script.nowMs += 60_000;
+  script.receive(1, { type: "PONG", data: script.sent(1, "PING")[0].data });
+  assert.equal(script.core.roundTripMs, 0);
+
+  script.refuse(1);
+  script.core.advance((script.nowMs += 600_000));
+  assert.equal(script.urls.length, 2);
+  assert.equal(script.core.failure, null);
+
+  assert.notEqual(script.advance(11_000).core.failure, null);
+});

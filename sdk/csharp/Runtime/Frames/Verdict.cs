@@ -23,7 +23,7 @@ namespace Tickgate
         /// <summary>Every report, by slot.</summary>
         public IReadOnlyList<Claim> Claims { get; }
 
-        /// <summary>The players who were still connected and reported nothing.</summary>
+        /// <summary>The players who still had a seat and reported nothing.</summary>
         public IReadOnlyList<string> Silent { get; }
     }
 

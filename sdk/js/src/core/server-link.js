@@ -67,7 +67,12 @@ export class ServerLink {
    */
   silenceDeadlineMs(roundTripMs) {
     const askedMs = this.#nextPingMs === Infinity ? 0 : this.#unansweredPingMs - this.#pingIntervalMs;
-    return Math.max(this.#heardMs, askedMs) + MIN_SILENCE_MS + 2 * roundTripMs;
+    return Math.max(this.#heardMs, askedMs) + ServerLink.maxSilenceMs(roundTripMs);
+  }
+
+  /** @param {number} roundTripMs */
+  static maxSilenceMs(roundTripMs) {
+    return MIN_SILENCE_MS + 2 * roundTripMs;
   }
 
   /** @param {number} nowMs */

@@ -16,6 +16,7 @@ const MAX_EXTRA_PATIENCE_SECONDS = 8;
 // How long a HELLO that was given up on may still turn up at the server.
 const STRAY_HELLO_MS = 120_000;
 const MAX_STRAY_HELLOS = 16;
+const OVERSLEPT_MS = 2000;
 
 /**
  * What the uplink asks of, and tells, the rest of the core.
@@ -48,6 +49,7 @@ export class Uplink {
   #giveUpMs;
   #patienceMs;
   #roundTripMs = 0;
+  #hadLastChance = false;
   /** @type {Failure} */
   #lastFailure = { code: null, text: "no answer" };
 
@@ -148,6 +150,10 @@ export class Uplink {
     }
     if (this.#current) {
       this.#current.pingIfDue(nowMs);
+    } else if (nowMs - OVERSLEPT_MS >= this.#giveUpMs && !this.#hadLastChance) {
+      // The page was frozen and has not tried. A pause may have kept its seat.
+      this.#hadLastChance = true;
+      this.#giveUpMs = nowMs + this.#options.connectTimeoutMs;
     } else if (nowMs >= this.#giveUpMs) {
       const { code, text } = this.#lastFailure;
       this.#fail({ code, text: `gave up on ${this.#options.url} after ${this.#patienceMs / 1000} s: ${text}` });
@@ -186,7 +192,10 @@ export class Uplink {
       link.send({ type: "PONG", data: message.data });
     } else if (message.type === "PONG") {
       const sampleMs = ServerLink.roundTripOf(message, nowMs);
-      if (sampleMs >= 0) this.#roundTripMs += (sampleMs - this.#roundTripMs) / 4;
+      // A link that slow would have been given up: the page itself has been asleep.
+      if (sampleMs >= 0 && sampleMs < ServerLink.maxSilenceMs(this.#roundTripMs)) {
+        this.#roundTripMs += (sampleMs - this.#roundTripMs) / 4;
+      }
     } else if (message.type === "MOVE") {
       if (this.#attempt) return;
       this.#resetBackoffIfStable(nowMs);
@@ -203,6 +212,7 @@ export class Uplink {
     this.#attempt = null;
     this.#unanswered = 0;
     this.#wasWelcomed = true;
+    this.#hadLastChance = false;
     this.#welcomedMs = nowMs;
     // By then the server has noticed the loss and given the seat up.
     this.#patienceMs = welcome.reconnectWindowMs + welcome.idleTimeoutMs;

@@ -63,7 +63,11 @@ final class ServerLink {
 
   /** Returns when to call the link dead. Pings keep a live one from ever being this quiet. */
   long silenceDeadlineNanos(long roundTripNanos) {
-    return heardNanos + MIN_SILENCE_NANOS + 2 * roundTripNanos;
+    return heardNanos + maxSilenceNanos(roundTripNanos);
+  }
+
+  static long maxSilenceNanos(long roundTripNanos) {
+    return MIN_SILENCE_NANOS + 2 * roundTripNanos;
   }
 
   long nextPingNanos() {

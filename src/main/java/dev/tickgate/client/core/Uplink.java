@@ -36,6 +36,7 @@ final class Uplink {
   // How long a HELLO that was given up on may still turn up at the server.
   private static final long STRAY_HELLO_NANOS = MINUTES.toNanos(2);
   private static final int MAX_STRAY_HELLOS = 16;
+  private static final long OVERSLEPT_NANOS = SECONDS.toNanos(2);
 
   /** What the uplink asks of, and tells, the rest of the core. */
   record Hooks(
@@ -57,6 +58,7 @@ final class Uplink {
   private @Nullable ServerLink attempt;
   private int lastLinkId;
   private boolean everWelcomed;
+  private boolean hadLastChance;
   private int failures;
   private int unanswered;
   private int strayHellos;
@@ -165,6 +167,10 @@ final class Uplink {
     }
     if (current != null) {
       current.pingIfDue(nowNanos);
+    } else if (nowNanos - OVERSLEPT_NANOS >= giveUpNanos && !hadLastChance) {
+      // The process was suspended and has not tried. A pause may have kept its seat.
+      hadLastChance = true;
+      giveUpNanos = nowNanos + options.connectTimeout().toNanos();
     } else if (nowNanos >= giveUpNanos) {
       fail(
           new Failure(
@@ -220,7 +226,10 @@ final class Uplink {
       link.send(new Pong(ping.data()));
     } else if (message instanceof Pong pong) {
       long sampleNanos = ServerLink.roundTripOf(pong, nowNanos);
-      roundTripNanos += sampleNanos < 0 ? 0 : (sampleNanos - roundTripNanos) / 4;
+      // A link that slow would have been given up: the process itself has been asleep.
+      if (sampleNanos >= 0 && sampleNanos < ServerLink.maxSilenceNanos(roundTripNanos)) {
+        roundTripNanos += (sampleNanos - roundTripNanos) / 4;
+      }
     } else if (message instanceof Move move) {
       if (attempt == null) {
         resetBackoffIfStable(nowNanos);
@@ -239,6 +248,7 @@ final class Uplink {
     attempt = null;
     unanswered = 0;
     everWelcomed = true;
+    hadLastChance = false;
     welcomedNanos = nowNanos;
     // By then the server has noticed the loss and given the seat up.
     patienceNanos =

@@ -3,6 +3,7 @@ package dev.tickgate.client.core;
 import static dev.tickgate.sim.HelloBuilder.hello;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickgate.client.MatchState;
@@ -287,5 +288,24 @@ class ScriptedServerTest implements Network {
 
     receiveFrames(1, 2);
     assertThat(sent(1, Input.class)).extracting(Input::seq).containsExactly(3);
+  }
+
+  @Test
+  void sleepIsNeitherARoundTripNorAReasonToGiveUpUntried() {
+    connect("tcp://a:1");
+    admit(1, 0);
+    advance(ofMillis(1));
+    nowNanos += MINUTES.toNanos(1);
+    receive(1, new Pong(sent(1, Ping.class).get(0).data()));
+    assertThat(core.roundTripNanos()).isZero();
+
+    core.onClosed(1, "lost", nowNanos);
+    nowNanos += MINUTES.toNanos(10);
+    core.advance(nowNanos);
+    assertThat(urls).hasSize(2);
+    assertThat(core.failure()).isEmpty();
+
+    advance(ofSeconds(11));
+    assertThat(core.failure()).isPresent();
   }
 }
