@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  * little to do never naps, and so answers at once.
  */
 final class Naps {
-  private static final long STEP_NANOS = Long.getLong("nap", 1000) * 1000;
+  private static final long STEP_NANOS = MILLISECONDS.toNanos(1);
   private static final long WINDOW_NANOS = MILLISECONDS.toNanos(20);
   // Below about three reads a step there is too little to share.
   private static final long BUSY_READS = 3 * WINDOW_NANOS / STEP_NANOS;

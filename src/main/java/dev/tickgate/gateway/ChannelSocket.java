@@ -8,6 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.net.SocketAddress;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What both transports do through Netty. Vert.x has no half close and no close without a flush, and
- * its queues cost a tenth of the CPU.
+ * its queues cost time.
  */
 abstract class ChannelSocket implements Socket {
   // A large write is cut up, so that a slow reader's progress through it shows.
@@ -26,6 +27,9 @@ abstract class ChannelSocket implements Socket {
 
   final ChannelHandlerContext channel;
   private final ChannelHandlerContext outlet;
+  private final @Nullable DirectWrites direct;
+  private int queuedPieces;
+  private boolean othersMayBeWriting = true;
 
   private final String address;
 
@@ -36,6 +40,7 @@ abstract class ChannelSocket implements Socket {
   ChannelSocket(
       ChannelHandlerContext channel, ChannelHandlerContext outlet, @Nullable SocketAddress remote) {
     this.outlet = outlet;
+    this.direct = DirectWrites.to(channel.channel());
     this.channel = channel;
     this.address = remote == null ? "" : requireNonNullElse(remote.hostAddress(), "");
   }
@@ -50,23 +55,56 @@ abstract class ChannelSocket implements Socket {
 
   @Override
   public final void write(byte[] messages, IntConsumer onTaken) {
+    if (direct != null
+        && queuedPieces == 0
+        && messages.length <= DirectWrites.MAX_BYTES
+        && !othersAreWriting()) {
+      ByteBuf bytes = DirectWrites.scratch();
+      writeHeader(bytes, messages.length, true, true);
+      direct.send(bytes.writeBytes(messages));
+      if (bytes.isReadable()) {
+        queue(
+            outlet.alloc().directBuffer(bytes.readableBytes()).writeBytes(bytes),
+            messages.length,
+            onTaken);
+      } else {
+        onTaken.accept(messages.length);
+      }
+      return;
+    }
     for (int from = 0; from < messages.length; from += PIECE_BYTES) {
       int size = Math.min(PIECE_BYTES, messages.length - from);
       ByteBuf piece = outlet.alloc().directBuffer(MAX_HEADER_BYTES + size);
       writeHeader(piece, size, from == 0, from + size == messages.length);
-      ChannelFuture written = outlet.writeAndFlush(piece.writeBytes(messages, from, size));
-      if (written.isSuccess()) {
-        onTaken.accept(size);
-      } else {
-        closeOnFailure(
-            written.addListener(
+      queue(piece.writeBytes(messages, from, size), size, onTaken);
+    }
+  }
+
+  /** Says that Vert.x may have written to the channel, as it does for an upgrade or a ping. */
+  final void onOthersWriting() {
+    othersMayBeWriting = true;
+  }
+
+  private boolean othersAreWriting() {
+    if (othersMayBeWriting) {
+      ChannelOutboundBuffer waiting = channel.channel().unsafe().outboundBuffer();
+      othersMayBeWriting = waiting == null || waiting.totalPendingWriteBytes() > 0;
+    }
+    return othersMayBeWriting;
+  }
+
+  private void queue(ByteBuf piece, int size, IntConsumer onTaken) {
+    queuedPieces++;
+    closeOnFailure(
+        outlet
+            .writeAndFlush(piece)
+            .addListener(
                 done -> {
                   if (done.isSuccess()) {
+                    queuedPieces--;
                     onTaken.accept(size);
                   }
                 }));
-      }
-    }
   }
 
   @Override

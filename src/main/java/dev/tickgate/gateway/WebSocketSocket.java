@@ -140,6 +140,7 @@ final class WebSocketSocket extends ChannelSocket {
         return;
       }
       passedOn = true;
+      onOthersWriting();
       // Vert.x answers every ping, and would queue the answers for a client that does not read.
       if (message instanceof PingWebSocketFrame ping
           && (finished || !next.channel().isWritable())) {

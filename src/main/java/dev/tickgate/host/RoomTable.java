@@ -40,7 +40,7 @@ final class RoomTable {
   final Journal journal;
   final CommitQueue commits;
   final SnapshotPieces snapshots;
-  final Map<ConnectionId, HostedRoom> byConnection = new HashMap<>();
+  final Connections byConnection = new Connections();
   private final Courier courier;
   private final Archiver archiver;
   private final Alarm alarm;
@@ -90,7 +90,8 @@ final class RoomTable {
   }
 
   @Nullable HostedRoom serving(ConnectionId connection) {
-    return byConnection.get(connection);
+    Connections.Served served = byConnection.get(connection.gateway(), connection.serial());
+    return served == null ? null : served.hosted();
   }
 
   List<HostedRoom> all() {

@@ -58,10 +58,12 @@ final class Term {
   void receive(Batch<ToHost> batch) {
     long nowNanos = rooms.nowNanos();
     for (ToHost message : batch.messages()) {
-      ConnectionId connection = new ConnectionId(batch.sender(), message.connection());
       if (message instanceof ToHost.Said said) {
-        onSaid(connection, said.message(), nowNanos);
-      } else if (message instanceof ToHost.Join join) {
+        onSaid(batch.sender(), said, nowNanos);
+        continue;
+      }
+      ConnectionId connection = new ConnectionId(batch.sender(), message.connection());
+      if (message instanceof ToHost.Join join) {
         onJoin(connection, join);
         nowNanos = rooms.nowNanos();
       } else if (message instanceof ToHost.Fetch fetch) {
@@ -132,10 +134,15 @@ final class Term {
     rooms.finishTurn();
   }
 
-  private void onSaid(ConnectionId connection, Message message, long nowNanos) {
-    HostedRoom hosted = rooms.serving(connection);
-    if (hosted != null
-        && !(message instanceof Input input && hosted.takeIfRoutine(connection, input, nowNanos))) {
+  private void onSaid(String gateway, ToHost.Said said, long nowNanos) {
+    Connections.Served served = rooms.byConnection.get(gateway, said.connection());
+    if (served == null) {
+      return;
+    }
+    HostedRoom hosted = served.hosted();
+    ConnectionId connection = served.id();
+    Message message = said.message();
+    if (!(message instanceof Input input && hosted.takeIfRoutine(connection, input, nowNanos))) {
       rooms.apply(hosted, room -> room.receive(connection, message, nowNanos), nowNanos);
     }
   }

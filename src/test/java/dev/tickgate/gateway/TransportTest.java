@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickgate.cli.TestNode;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
@@ -180,6 +181,26 @@ class TransportTest {
     assertThat(inputs).isEqualTo(100);
     assertThat(message).isEqualTo(new End(frames, 0));
     assertThat(watcher.next()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tcp", "ws"})
+  void smallFramesStayWholeAndInOrderThroughAFullSocket(String scheme) throws IOException {
+    PlainClient player = join(scheme);
+    PlainClient sleeper = connect(scheme).send(hello("eve").room(room).watching().build());
+    sleeper.next(Start.class);
+    List<Frame> frames = new ArrayList<>();
+    for (int seq = 0; seq < 150; seq++) {
+      player.send(RawClient.inputOf(seq, "x".repeat(3900) + seq));
+      frames.add(player.next(FrameMessage.class).frame());
+      if (scheme.equals("ws")) {
+        sleeper.sendFrame(9, true, new byte[100]);
+      }
+    }
+
+    for (Frame frame : frames) {
+      assertThat(sleeper.next(FrameMessage.class).frame()).isEqualTo(frame);
+    }
   }
 
   @Test
