@@ -42,7 +42,8 @@ class Node:
         raise SystemExit("a node did not turn ready")
 
     def metric(self, name: str) -> float:
-        return sum(float(line.split()[-1]) for line in self.get("/metrics").splitlines() if line.startswith(name))
+        lines = self.get("/metrics").splitlines()
+        return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
 
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
@@ -59,7 +60,8 @@ def start(work: Path, count: int) -> list[Node]:
     for first in range(0, len(ports), 4):
         cluster = {"discovery": "static", "members": members, "port": ports[first + 3]} if count > 1 else {}
         command = gateway.command(work, ports[first:first + 3], SEATS, cluster)
-        nodes.append(Node(subprocess.Popen(command, stdout=subprocess.DEVNULL), ports[first], ports[first + 2]))
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        nodes.append(Node(process, ports[first], ports[first + 2]))
     return nodes
 
 
