@@ -367,7 +367,7 @@
             <jvmFlags>
               <!-- The rest of the container's limit is for socket buffers, threads and code. -->
               <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
-              <!-- A small container would get the serial collector, whose pauses stall every room. -->
+              <!-- A small container would get the serial collector, whose full collections stall every room. -->
               <jvmFlag>-XX:+UseG1GC</jvmFlag>
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
               <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>

@@ -23,7 +23,7 @@ import org.HdrHistogram.Histogram;
 
 /**
  * Measures a join at frame 54,000, with and without a snapshot, and what it does to the others. The
- * match runs at 120 Hz to get there in 7.5 minutes. docs/replays.md has the command.
+ * match runs at 120 Hz to get there in 7.5 minutes. docs/performance.md has the command.
  */
 final class LateJoinBenchmark {
   private static final int FRAMES = Integer.getInteger("frames", 54_000);
