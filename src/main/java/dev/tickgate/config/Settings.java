@@ -122,6 +122,19 @@ public record Settings(
   }
 
   public Settings withProfiles(Map<String, Profile> newProfiles) {
+    return with(newProfiles, warnings);
+  }
+
+  public OptionalInt seatsOf(String profile) {
+    Profile found = profiles.get(profile);
+    return found == null ? OptionalInt.empty() : OptionalInt.of(found.maxPlayers());
+  }
+
+  Settings withWarnings(List<String> all) {
+    return with(profiles, List.copyOf(all));
+  }
+
+  private Settings with(Map<String, Profile> newProfiles, List<String> newWarnings) {
     return new Settings(
         listen,
         limits,
@@ -135,28 +148,6 @@ public record Settings(
         demo,
         logLevel,
         newProfiles,
-        warnings);
-  }
-
-  public OptionalInt seatsOf(String profile) {
-    Profile found = profiles.get(profile);
-    return found == null ? OptionalInt.empty() : OptionalInt.of(found.maxPlayers());
-  }
-
-  Settings withWarnings(List<String> all) {
-    return new Settings(
-        listen,
-        limits,
-        auth,
-        cluster,
-        admin,
-        tls,
-        webhooks,
-        replays,
-        origins,
-        demo,
-        logLevel,
-        profiles,
-        List.copyOf(all));
+        newWarnings);
   }
 }

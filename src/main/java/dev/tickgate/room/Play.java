@@ -75,11 +75,12 @@ final class Play implements Sealer.Contents {
   void onNewSeat(Occupant occupant) {
     announceMismatches();
     checksums.forget(occupant.slot());
-    changed |= results.strike(occupant.slot(), occupant.player());
+    changed |= results.strike(claim -> claim.slot() == occupant.slot());
+    strikeReport(occupant.player());
   }
 
   void strikeReport(String player) {
-    changed |= results.strike(Entry.SERVER_SLOT, player);
+    changed |= results.strike(claim -> claim.player().equals(player));
   }
 
   /** Before the end, seals what the admin API has been told is done. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The players' reports of the outcome, and when they end the match. */
 final class Results {
@@ -32,9 +33,9 @@ final class Results {
         == null;
   }
 
-  /** Removes the report of that slot and of that player. Returns whether there was one. */
-  boolean strike(int slot, String player) {
-    return bySlot.values().removeIf(claim -> claim.slot() == slot || claim.player().equals(player));
+  /** Removes the reports that pass the test. Returns whether there were any. */
+  boolean strike(Predicate<Verdict.Claim> test) {
+    return bySlot.values().removeIf(test);
   }
 
   /** Returns when to give the verdict, as the seats now stand. */
