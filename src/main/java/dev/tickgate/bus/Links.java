@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.store.Format;
@@ -23,6 +24,10 @@ import org.slf4j.LoggerFactory;
 public final class Links<T> {
   private static final Logger LOG = LoggerFactory.getLogger(Links.class);
   private static final long CHECK_NANOS = MILLISECONDS.toNanos(100);
+  // An envelope costs as much as dozens of inputs in it, so on a busy link they wait for each
+  // other.
+  private static final long INPUT_STEP_NANOS = MILLISECONDS.toNanos(4);
+  private static final int MAX_WAITING_MESSAGES = 256;
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(5);
   private static final long MAX_BYTES_IN_FLIGHT = 64 << 20;
   // A session's number must outlast any absence from which its peer can come back.
@@ -33,6 +38,8 @@ public final class Links<T> {
    * bound.
    */
   private static final class Link {
+    final List<Object> waiting = new ArrayList<>();
+    long nextInputsNanos;
     long session;
     long sent;
     long acknowledged;
@@ -47,6 +54,7 @@ public final class Links<T> {
   private final BiConsumer<String, byte[]> wire;
   private final Mailbox<T> mailbox;
   private final Alarm alarm;
+  private final Alarm inputsAlarm;
   private final Map<String, Link> links = new LinkedHashMap<>();
 
   public Links(Loop loop, BiConsumer<String, byte[]> wire, Mailbox<T> mailbox) {
@@ -54,18 +62,19 @@ public final class Links<T> {
     this.wire = wire;
     this.mailbox = mailbox;
     this.alarm = new Alarm(loop, this::check);
+    this.inputsAlarm = new Alarm(loop, this::sendWaiting);
   }
 
   public void send(String peer, Batch<?> batch) {
     Link link = linkTo(peer);
-    WireWriter payload = new WireWriter();
-    batch
-        .messages()
-        .forEach(mail -> Format.writeRecord(payload, fields -> MailCodec.write(fields, mail)));
-    if (link.sent == link.acknowledged) {
-      link.waitingSinceNanos = loop.nowNanos();
+    link.waiting.addAll(batch.messages());
+    if (loop.nowNanos() < link.nextInputsNanos
+        && link.waiting.size() < MAX_WAITING_MESSAGES
+        && areInputs(batch)) {
+      inputsAlarm.ringBy(link.nextInputsNanos);
+    } else {
+      sendWaiting(peer, link);
     }
-    transmit(peer, link, payload.toBytes());
   }
 
   @SuppressWarnings("unchecked")
@@ -114,6 +123,36 @@ public final class Links<T> {
               link.nodeLeft = true;
               restart(peer, link, link.session + 1);
             });
+  }
+
+  private static boolean areInputs(Batch<?> batch) {
+    for (Object mail : batch.messages()) {
+      if (!(mail instanceof ToHost.Said said && said.message() instanceof Input)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void sendWaiting() {
+    links.forEach(this::sendWaiting);
+  }
+
+  private void sendWaiting(String peer, Link link) {
+    if (link.waiting.isEmpty()) {
+      return;
+    }
+    WireWriter payload = new WireWriter();
+    link.waiting.forEach(
+        mail -> Format.writeRecord(payload, fields -> MailCodec.write(fields, mail)));
+    link.waiting.clear();
+    long nowNanos = loop.nowNanos();
+    // On a grid, so that all links share one wake-up.
+    link.nextInputsNanos = nowNanos - nowNanos % INPUT_STEP_NANOS + INPUT_STEP_NANOS;
+    if (link.sent == link.acknowledged) {
+      link.waitingSinceNanos = nowNanos;
+    }
+    transmit(peer, link, payload.toBytes());
   }
 
   private Link linkTo(String peer) {
@@ -166,6 +205,7 @@ public final class Links<T> {
   }
 
   private void restart(String peer, Link link, long session) {
+    link.waiting.clear();
     link.session = session;
     link.sent = 0;
     link.acknowledged = 0;

@@ -12,6 +12,7 @@ import dev.tickgate.cluster.Grid;
 import dev.tickgate.cluster.GridStore;
 import dev.tickgate.cluster.hazelcast.HazelcastMember;
 import dev.tickgate.config.Settings;
+import dev.tickgate.gateway.DirectReads;
 import dev.tickgate.gateway.Gateway;
 import dev.tickgate.store.Store;
 import io.micrometer.core.instrument.Gauge;
@@ -53,7 +54,9 @@ final class ClusterBackend implements Backend {
       this.member = new HazelcastMember(settings);
       this.vertx =
           Node.complete(
-              member.startVertx(Node.vertxOptions(eventLoops)), "start the cluster's event bus");
+              member.startVertx(
+                  DirectReads.enabledOn(Vertx.builder()), Node.vertxOptions(eventLoops)),
+              "start the cluster's event bus");
     } catch (IOException e) {
       throw Node.failure(
           "listen on "

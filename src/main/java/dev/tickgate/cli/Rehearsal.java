@@ -18,6 +18,7 @@ import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Room;
 import dev.tickgate.room.RoomSpec;
 import dev.tickgate.room.RoomStats;
+import dev.tickgate.room.Stagger;
 import dev.tickgate.store.CheckpointCodec;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintWriter;
@@ -85,6 +86,7 @@ final class Rehearsal {
                 "",
                 null),
             stats,
+            new Stagger(0),
             0);
     for (int move = 0; move < 2; move++) {
       for (String player : List.of("a", "b")) {
@@ -99,6 +101,7 @@ final class Rehearsal {
                   CheckpointCodec.encode(requireNonNull(room.takeCheckpoint()))),
               CheckpointCodec.progress(CheckpointCodec.encode(room.progress())),
               stats,
+              new Stagger(0),
               0);
     }
   }

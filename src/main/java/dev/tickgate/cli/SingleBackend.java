@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.tickgate.bus.Addresses;
 import dev.tickgate.bus.VertxLoop;
+import dev.tickgate.gateway.DirectReads;
 import dev.tickgate.store.MemoryStore;
 import dev.tickgate.store.Store;
 import io.vertx.core.Vertx;
@@ -20,7 +21,7 @@ final class SingleBackend implements Backend {
   private final List<String> hosts;
 
   SingleBackend(int eventLoops) {
-    this.vertx = Vertx.vertx(Node.vertxOptions(eventLoops));
+    this.vertx = DirectReads.enabledOn(Vertx.builder()).with(Node.vertxOptions(eventLoops)).build();
     this.hosts =
         IntStream.range(0, eventLoops).mapToObj(loop -> Addresses.host(node(), loop)).toList();
   }

@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 final class GridJournal implements Journal {
   private static final Logger LOG = LoggerFactory.getLogger(GridJournal.class);
 
+  // Most tick rates divide it.
+  private static final int BEAT_MILLIHZ = 120_000;
+
   final String id;
   final Loop loop;
   final Tenant tenant;
@@ -105,6 +108,11 @@ final class GridJournal implements Journal {
           committed.complete(null);
         });
     return committed;
+  }
+
+  @Override
+  public int beatMilliHz() {
+    return BEAT_MILLIHZ;
   }
 
   @Override

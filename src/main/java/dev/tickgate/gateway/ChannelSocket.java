@@ -10,8 +10,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,10 @@ abstract class ChannelSocket implements Socket {
 
   final ChannelHandlerContext channel;
   private final ChannelHandlerContext outlet;
-  private final @Nullable DirectWrites direct;
+
+  /** Null under TLS, and without the native transport. */
+  private final io.netty.channel.unix.@Nullable Socket direct;
+
   private int queuedPieces;
   private boolean othersMayBeWriting = true;
 
@@ -40,7 +46,12 @@ abstract class ChannelSocket implements Socket {
   ChannelSocket(
       ChannelHandlerContext channel, ChannelHandlerContext outlet, @Nullable SocketAddress remote) {
     this.outlet = outlet;
-    this.direct = DirectWrites.to(channel.channel());
+    this.direct =
+        channel.pipeline().get(SslHandler.class) == null
+                && channel.channel() instanceof UnixChannel unix
+                && unix.fd() instanceof io.netty.channel.unix.Socket socket
+            ? socket
+            : null;
     this.channel = channel;
     this.address = remote == null ? "" : requireNonNullElse(remote.hostAddress(), "");
   }
@@ -61,7 +72,7 @@ abstract class ChannelSocket implements Socket {
         && !othersAreWriting()) {
       ByteBuf bytes = DirectWrites.scratch();
       writeHeader(bytes, messages.length, true, true);
-      direct.send(bytes.writeBytes(messages));
+      DirectWrites.send(direct, bytes.writeBytes(messages));
       if (bytes.isReadable()) {
         queue(
             outlet.alloc().directBuffer(bytes.readableBytes()).writeBytes(bytes),
@@ -125,6 +136,13 @@ abstract class ChannelSocket implements Socket {
   /** Puts a handler ahead of Vert.x. */
   final void intercept(ChannelInboundHandlerAdapter handler) {
     channel.pipeline().addBefore(channel.name(), null, handler);
+  }
+
+  /** See {@link DirectReads}. Some bytes may still come through the pipeline, in their order. */
+  final void readDirectly(Consumer<ByteBuffer> reader) {
+    if (direct != null) {
+      DirectReads.divert(direct, reader);
+    }
   }
 
   static byte[] bytesOf(ByteBuf buffer) {

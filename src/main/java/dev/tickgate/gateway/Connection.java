@@ -58,7 +58,7 @@ public final class Connection {
   private final RateLimit rateLimit;
   private final Liveness liveness;
   private final Discarder discarder;
-  private MessageSplitter splitter = new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES);
+  private @Nullable MessageSplitter unfinished;
   private State state = State.GREETING;
   private @Nullable Transport counted;
   private @Nullable JoinAttempt attempt;
@@ -95,6 +95,8 @@ public final class Connection {
       discarder.discard(bytes.length);
       return;
     }
+    MessageSplitter splitter =
+        unfinished == null ? new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES) : unfinished;
     splitter.append(bytes);
     try {
       WireReader body;
@@ -107,14 +109,19 @@ public final class Connection {
     } catch (RuntimeException bug) {
       onBug(bug);
     }
-    if (splitter.buffered() > 0 || attempt != null) {
+    if (unfinished != null || splitter.buffered() > 0) {
+      unfinished = splitter.buffered() > 0 && isListening() ? splitter : null;
+    }
+    if (unfinished != null || attempt != null) {
       gateway.onBuffered(bytes.length);
     }
   }
 
   /** Returns what this connection holds of unfinished messages, both ways. */
   int bufferedBytes() {
-    return splitter.capacity() + outbox.unsentBytes() + (attempt == null ? 0 : attempt.heldBytes());
+    return (unfinished == null ? 0 : unfinished.capacity())
+        + outbox.unsentBytes()
+        + (attempt == null ? 0 : attempt.heldBytes());
   }
 
   /** Frees its buffers now: an ERROR that is stuck behind them would keep them. */
@@ -131,7 +138,7 @@ public final class Connection {
 
   /** A WebSocket message has ended, and with it must a protocol message. */
   void onMessageBoundary() {
-    if (isListening() && splitter.buffered() > 0) {
+    if (isListening() && unfinished != null) {
       refuse(
           Refusal.of(
               ErrorCode.BAD_MESSAGE, "a WebSocket message must hold whole protocol messages"));
@@ -365,7 +372,7 @@ public final class Connection {
 
   private void detach() {
     attempt = null;
-    splitter = new MessageSplitter(0);
+    unfinished = null;
     if (reader != null) {
       gateway.post(reader.feed.host, new ToHost.Closed(id));
       gateway.stopReading(reader);

@@ -2,12 +2,8 @@ package dev.tickgate.gateway;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.unix.UnixChannel;
-import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a small message straight to a socket, past Netty's pipeline, buffer pool and queue. Those
@@ -24,27 +20,14 @@ final class DirectWrites {
         }
       };
 
-  private final io.netty.channel.unix.Socket socket;
-
-  private DirectWrites(io.netty.channel.unix.Socket socket) {
-    this.socket = socket;
-  }
-
-  /** Gives null where that cannot be done: under TLS, and without the native transport. */
-  static @Nullable DirectWrites to(Channel channel) {
-    return channel.pipeline().get(SslHandler.class) == null
-            && channel instanceof UnixChannel unix
-            && unix.fd() instanceof io.netty.channel.unix.Socket socket
-        ? new DirectWrites(socket)
-        : null;
-  }
+  private DirectWrites() {}
 
   static ByteBuf scratch() {
     return SCRATCH.get().clear();
   }
 
   /** Takes from the buffer what the socket takes. Nothing must be waiting in the channel. */
-  void send(ByteBuf bytes) {
+  static void send(io.netty.channel.unix.Socket socket, ByteBuf bytes) {
     try {
       // A closed socket's number may be another client's by now.
       if (socket.isOpen()) {

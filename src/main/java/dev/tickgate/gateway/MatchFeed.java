@@ -7,8 +7,8 @@ import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Roster;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ final class MatchFeed {
   final String host;
   final String match;
   final boolean delayed;
-  final Set<Reader> readers = new LinkedHashSet<>();
+  final List<Reader> readers = new ArrayList<>();
   private final byte[] @Nullable [] recent = new byte[CACHED_FRAMES][];
   private int cachedBytes;
   private int oldestCached;
@@ -61,13 +61,18 @@ final class MatchFeed {
     while (oldestCached < head
         && (head - oldestCached == CACHED_FRAMES
             || cachedBytes + frame.length > MAX_CACHED_BYTES)) {
-      cachedBytes -= requireNonNull(cached(oldestCached)).length;
-      recent[oldestCached++ % CACHED_FRAMES] = null;
+      dropOldest();
     }
     recent[head++ % CACHED_FRAMES] = frame;
     cachedBytes += frame.length;
+    int neededFrom = head;
     for (Reader reader : readers) {
       reader.pump();
+      neededFrom = Math.min(neededFrom, reader.position());
+    }
+    // Frames that are kept for nobody would lengthen every garbage collection.
+    while (oldestCached < neededFrom) {
+      dropOldest();
     }
   }
 
@@ -86,5 +91,10 @@ final class MatchFeed {
         reader.onNotice(bytes, message instanceof Roster);
       }
     }
+  }
+
+  private void dropOldest() {
+    cachedBytes -= requireNonNull(cached(oldestCached)).length;
+    recent[oldestCached++ % CACHED_FRAMES] = null;
   }
 }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's unsent bytes. All that a turn of the loop adds goes out in one write. */
 final class Outbox {
@@ -20,7 +21,9 @@ final class Outbox {
   private final Loop loop;
   private final Runnable needsTurn;
   private final IntConsumer onTaken = this::onTaken;
-  private final List<byte[]> queued = new ArrayList<>(2);
+  private final List<byte[]> rest = new ArrayList<>(0);
+  // Most turns bring one frame and nothing else, and then the list is not touched.
+  private byte @Nullable [] first;
   private int queuedBytes;
   private int unsentBytes;
   private int bytesBeyondWindow;
@@ -63,7 +66,11 @@ final class Outbox {
       progressNanos = loop.nowNanos();
     }
     bytesBeyondWindow = hasRoom() ? 0 : bytesBeyondWindow + messages.length;
-    queued.add(messages);
+    if (first == null) {
+      first = messages;
+    } else {
+      rest.add(messages);
+    }
     queuedBytes += messages.length;
     unsentBytes += messages.length;
     needsTurn.run();
@@ -76,9 +83,9 @@ final class Outbox {
   }
 
   void flush() {
-    if (!queued.isEmpty()) {
-      byte[] bytes = queued.size() == 1 ? queued.get(0) : concatenate();
-      queued.clear();
+    if (first != null) {
+      byte[] bytes = first.length == queuedBytes ? first : concatenate(first);
+      first = null;
       queuedBytes = 0;
       socket.write(bytes, onTaken);
     }
@@ -88,9 +95,10 @@ final class Outbox {
     }
   }
 
-  private byte[] concatenate() {
-    ByteBuffer all = ByteBuffer.allocate(queuedBytes);
-    queued.forEach(all::put);
+  private byte[] concatenate(byte[] head) {
+    ByteBuffer all = ByteBuffer.allocate(queuedBytes).put(head);
+    rest.forEach(all::put);
+    rest.clear();
     return all.array();
   }
 

@@ -48,6 +48,11 @@ final class Reader {
     this.needsTurn = needsTurn;
   }
 
+  /** Returns the next frame that it will send. */
+  int position() {
+    return position;
+  }
+
   /** Returns the END once everything before it has been queued. */
   @Nullable End reachedEnd() {
     return isBehind() ? null : feed.end();

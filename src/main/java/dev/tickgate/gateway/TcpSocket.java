@@ -22,6 +22,12 @@ final class TcpSocket extends ChannelSocket {
     }
     Connection connection = gateway.open(tcp, Transport.TCP);
     tcp.intercept(new Inlet(connection));
+    tcp.readDirectly(
+        buffer -> {
+          byte[] bytes = new byte[buffer.remaining()];
+          buffer.get(bytes);
+          connection.onBytes(bytes);
+        });
     socket.closeHandler(
         closed -> {
           door.onSocketClosed();

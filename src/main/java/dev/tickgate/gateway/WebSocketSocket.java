@@ -7,6 +7,7 @@ import dev.tickgate.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
@@ -14,6 +15,7 @@ import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameEncoder;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.http.WebSocketFrame;
@@ -39,7 +41,16 @@ final class WebSocketSocket extends ChannelSocket {
     Connection connection = gateway.open(webSocket, Transport.WEBSOCKET);
     socket.frameHandler(frame -> webSocket.onFrame(frame, connection));
     socket.exceptionHandler(failure -> webSocket.close());
-    webSocket.intercept(webSocket.new Guard(connection, gateway.loop));
+    PlainFrames plain =
+        new PlainFrames(
+            bytes -> {
+              connection.onBytes(bytes);
+              connection.onMessageBoundary();
+            });
+    ChannelPipeline pipeline = webSocket.channel.pipeline();
+    pipeline.addBefore(pipeline.context(WebSocketFrameDecoder.class).name(), null, plain);
+    webSocket.intercept(webSocket.new Guard(connection, plain, gateway.loop));
+    webSocket.readDirectly(plain);
     socket.closeHandler(closed -> connection.onClosed());
   }
 
@@ -112,11 +123,13 @@ final class WebSocketSocket extends ChannelSocket {
 
   /** Sits ahead of Vert.x, where its own handling would get in the way or cost time. */
   private final class Guard extends ChannelInboundHandlerAdapter {
+    private final PlainFrames plain;
     private final Connection connection;
     private final Loop loop;
     private boolean passedOn;
 
-    Guard(Connection connection, Loop loop) {
+    Guard(Connection connection, PlainFrames plain, Loop loop) {
+      this.plain = plain;
       this.connection = connection;
       this.loop = loop;
     }
@@ -131,6 +144,9 @@ final class WebSocketSocket extends ChannelSocket {
 
     @Override
     public void channelRead(ChannelHandlerContext next, Object message) {
+      if (message instanceof io.netty.handler.codec.http.websocketx.WebSocketFrame frame) {
+        plain.onDecoded(frame);
+      }
       if (message instanceof BinaryWebSocketFrame frame) {
         onData(bytesOf(frame.content()), frame.isFinalFragment(), connection);
         return;

@@ -1,6 +1,7 @@
 package dev.tickgate.host;
 
 import dev.tickgate.room.ConnectionId;
+import dev.tickgate.room.SeatHandle;
 import io.netty.util.collection.LongObjectHashMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The room of each connection that a host serves. */
 final class Connections {
   /** {@code id} is the very object that the room knows, which makes its own look-ups cheap. */
-  record Served(ConnectionId id, HostedRoom hosted) {}
+  record Served(ConnectionId id, HostedRoom hosted, @Nullable SeatHandle seat) {}
 
   private final Map<String, LongObjectHashMap<Served>> byGateway = new HashMap<>();
 
@@ -21,7 +22,7 @@ final class Connections {
   void put(ConnectionId id, HostedRoom hosted) {
     byGateway
         .computeIfAbsent(id.gateway(), gateway -> new LongObjectHashMap<>())
-        .put(id.serial(), new Served(id, hosted));
+        .put(id.serial(), new Served(id, hosted, hosted.room.seatOf(id)));
   }
 
   void remove(ConnectionId id) {

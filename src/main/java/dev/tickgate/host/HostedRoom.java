@@ -106,9 +106,9 @@ final class HostedRoom {
   }
 
   /** See {@link Room#takeIfRoutine}. */
-  boolean takeIfRoutine(ConnectionId connection, Input input, long nowNanos) {
+  boolean takeIfRoutine(Connections.Served from, Input input, long nowNanos) {
     try {
-      return room.takeIfRoutine(connection, input, nowNanos);
+      return room.takeIfRoutine(from.id(), from.seat(), input, nowNanos);
     } catch (RuntimeException bug) {
       onBug(bug, nowNanos);
       return false;

@@ -54,7 +54,7 @@ final class RoomMaker {
           if (won && !rooms.isClosed()) {
             onMade.accept(
                 rooms.add(
-                    Room.open(spec, services.metrics(), rooms.nowNanos()),
+                    Room.open(spec, services.metrics(), rooms.stagger, rooms.nowNanos()),
                     Dossier.createdAt(services.outlets().clock().millis())));
           } else {
             services.capacity().releaseRoom();

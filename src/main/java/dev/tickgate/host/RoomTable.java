@@ -12,6 +12,7 @@ import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Phase;
 import dev.tickgate.room.Room;
 import dev.tickgate.room.RoomSpec;
+import dev.tickgate.room.Stagger;
 import dev.tickgate.store.Dossier;
 import dev.tickgate.store.Journal;
 import dev.tickgate.store.MatchChange;
@@ -39,6 +40,7 @@ final class RoomTable {
   final HostServices services;
   final Journal journal;
   final CommitQueue commits;
+  final Stagger stagger;
   final SnapshotPieces snapshots;
   final Connections byConnection = new Connections();
   private final Courier courier;
@@ -55,6 +57,7 @@ final class RoomTable {
   RoomTable(Loop loop, HostServices services, Journal journal, RandomGenerator random) {
     this.loop = loop;
     this.journal = journal;
+    this.stagger = new Stagger(journal.beatMilliHz());
     this.snapshots = new SnapshotPieces(journal, loop);
     this.courier =
         new Courier(

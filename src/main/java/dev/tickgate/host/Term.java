@@ -98,7 +98,8 @@ final class Term {
     services.capacity().reserveAdoptedRoom();
     HostedRoom hosted =
         rooms.add(
-            Room.restore(checkpoint, progress, services.metrics(), rooms.nowNanos()), dossier);
+            Room.restore(checkpoint, progress, services.metrics(), rooms.stagger, rooms.nowNanos()),
+            dossier);
     if (hosted.room.phase() != Phase.WAITING) {
       // Its last owner may have died before it could say so.
       rooms.reportToQuickMatch(hosted.room);
@@ -142,7 +143,7 @@ final class Term {
     HostedRoom hosted = served.hosted();
     ConnectionId connection = served.id();
     Message message = said.message();
-    if (!(message instanceof Input input && hosted.takeIfRoutine(connection, input, nowNanos))) {
+    if (!(message instanceof Input input && hosted.takeIfRoutine(served, input, nowNanos))) {
       rooms.apply(hosted, room -> room.receive(connection, message, nowNanos), nowNanos);
     }
   }

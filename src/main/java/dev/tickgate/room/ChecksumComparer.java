@@ -2,25 +2,20 @@ package dev.tickgate.room;
 
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
 import dev.tickgate.protocol.wire.Message.SlotHash;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Compares the players' state hashes for the frames of the last minute. */
 final class ChecksumComparer {
-  private static final long WINDOW_NANOS = MINUTES.toNanos(1);
-  private static final long MARK_SPACING_NANOS = MILLISECONDS.toNanos(250);
+
   // The other players' hashes are usually on their way, and show who is the odd one out.
   private static final long GATHER_NANOS = MILLISECONDS.toNanos(200);
 
@@ -34,34 +29,26 @@ final class ChecksumComparer {
     }
   }
 
-  /** Every frame up to {@code frame} was sealed by {@code sealedNanos}. */
-  private record Mark(int frame, long sealedNanos) {}
-
   private final NavigableMap<Integer, List<Claim>> claimsByFrame = new TreeMap<>();
-  private final Deque<Mark> marks = new ArrayDeque<>(1);
+  private final SealTimes sealTimes;
   private final Map<Integer, List<Claim>> toAnnounce = new TreeMap<>();
   private final long[] knownToDiffer;
-  private @Nullable Mark lastSealed;
-  private int oldestFrame;
+
   private long announceNanos = NEVER;
 
-  ChecksumComparer(int maxPlayers, int oldestFrame) {
+  ChecksumComparer(int maxPlayers, int oldestFrame, long nowNanos) {
     this.knownToDiffer = new long[maxPlayers];
-    this.oldestFrame = oldestFrame;
+    this.sealTimes = new SealTimes(oldestFrame, nowNanos);
   }
 
   void onSealed(int frame, long nowNanos) {
-    if (lastSealed != null
-        && (marks.isEmpty() || nowNanos - marks.getLast().sealedNanos() >= MARK_SPACING_NANOS)) {
-      marks.addLast(lastSealed);
-    }
-    lastSealed = new Mark(frame, nowNanos);
+    sealTimes.onSealed(frame, nowNanos);
     forgetOldFrames(nowNanos);
   }
 
   void report(int slot, Checksum checksum, int head, long nowNanos) {
     forgetOldFrames(nowNanos);
-    if (checksum.seq() < oldestFrame || checksum.seq() >= head) {
+    if (checksum.seq() < sealTimes.oldestRecent(nowNanos) || checksum.seq() >= head) {
       return;
     }
     List<Claim> claims = claimsByFrame.computeIfAbsent(checksum.seq(), seq -> new ArrayList<>(1));
@@ -131,20 +118,9 @@ final class ChecksumComparer {
   }
 
   private void forgetOldFrames(long nowNanos) {
-    while (!marks.isEmpty() && isOld(marks.getFirst(), nowNanos)) {
-      forgetThrough(marks.removeFirst().frame());
+    while (!claimsByFrame.isEmpty()
+        && claimsByFrame.firstKey() < sealTimes.oldestRecent(nowNanos)) {
+      claimsByFrame.pollFirstEntry();
     }
-    if (lastSealed != null && isOld(lastSealed, nowNanos)) {
-      forgetThrough(lastSealed.frame());
-    }
-  }
-
-  private void forgetThrough(int frame) {
-    oldestFrame = frame + 1;
-    claimsByFrame.headMap(frame, true).clear();
-  }
-
-  private static boolean isOld(Mark mark, long nowNanos) {
-    return nowNanos - mark.sealedNanos() > WINDOW_NANOS;
   }
 }

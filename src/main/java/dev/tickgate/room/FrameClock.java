@@ -10,13 +10,14 @@ final class FrameClock {
   static final long MAX_CATCH_UP_NANOS = MILLISECONDS.toNanos(200);
 
   private final int tickRateMilliHz;
+  private final Stagger stagger;
   private int anchorFrame;
   private long anchorNanos;
 
-  FrameClock(int tickRateMilliHz, int firstFrame, long firstDueNanos) {
+  FrameClock(int tickRateMilliHz, Stagger stagger, int firstFrame, long firstDueNanos) {
     this.tickRateMilliHz = tickRateMilliHz;
-    this.anchorFrame = firstFrame;
-    this.anchorNanos = firstDueNanos;
+    this.stagger = stagger;
+    moveTo(firstFrame, firstDueNanos);
   }
 
   long dueNanos(int frame) {
@@ -31,6 +32,6 @@ final class FrameClock {
 
   void moveTo(int frame, long dueNanos) {
     anchorFrame = frame;
-    anchorNanos = dueNanos;
+    anchorNanos = stagger.place(dueNanos, tickRateMilliHz);
   }
 }

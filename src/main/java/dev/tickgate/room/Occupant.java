@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A player in a seat: its connection, its inputs, and what the frames have said of it so far. */
-final class Occupant {
+final class Occupant implements SeatHandle {
   final InputQueue inputs;
   final Throttle throttle = new Throttle();
   private SeatHealth health = new SeatHealth();

@@ -18,9 +18,9 @@ final class Pacer {
   private long waitLimitNanos;
   private long inputsCompleteNanos;
 
-  Pacer(Profile profile, int openFrame, long nowNanos) {
+  Pacer(Profile profile, Stagger stagger, int openFrame, long nowNanos) {
     this.profile = profile;
-    this.clock = new FrameClock(profile.tickRateMilliHz(), openFrame, nowNanos);
+    this.clock = new FrameClock(profile.tickRateMilliHz(), stagger, openFrame, nowNanos);
     this.stalls = new StallLedger(profile.stallBudgetNanos());
     open(openFrame, nowNanos);
   }

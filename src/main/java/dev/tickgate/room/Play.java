@@ -46,7 +46,8 @@ final class Play implements Sealer.Contents {
         new SnapshotTaker(
             profile, seating, parts.effects(), parts.shelf().latestBelow(Integer.MAX_VALUE));
     int framesPerMinute = profile.tickRateMilliHz() * 60 / 1000;
-    this.checksums = new ChecksumComparer(profile.maxPlayers(), progress.head() - framesPerMinute);
+    this.checksums =
+        new ChecksumComparer(profile.maxPlayers(), progress.head() - framesPerMinute, nowNanos);
     long playedNanos = Nanos.ofFrames(progress.head(), profile.tickRateMilliHz());
     this.endByNanos = nowNanos + parts.spec().limits().maxMatchNanos() - playedNanos;
     this.sealer = new Sealer(parts, this, progress, nowNanos);

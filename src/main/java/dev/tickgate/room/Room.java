@@ -45,25 +45,25 @@ public final class Room {
   private long graceEndNanos = NEVER;
   private boolean changed = true;
 
-  private Room(RoomSpec spec, RoomStats stats, long nowNanos) {
+  private Room(RoomSpec spec, RoomStats stats, Stagger stagger, long nowNanos) {
     this.spec = spec;
-    this.parts = RoomParts.of(spec, stats);
+    this.parts = RoomParts.of(spec, stats, stagger);
     this.seating = parts.seating();
     this.effects = parts.effects();
     this.lobby = new Lobby(spec, seating, nowNanos);
     this.talk = new LobbyTalk(parts);
   }
 
-  public static Room open(RoomSpec spec, RoomStats stats, long nowNanos) {
-    Room room = new Room(spec, stats, nowNanos);
+  public static Room open(RoomSpec spec, RoomStats stats, Stagger stagger, long nowNanos) {
+    Room room = new Room(spec, stats, stagger, nowNanos);
     spec.assignedSeats().forEach(room.seating::assign);
     return room;
   }
 
   /** Carries on a committed room. Every timer starts afresh, so an outage costs nobody a seat. */
   public static Room restore(
-      Checkpoint checkpoint, Progress progress, RoomStats stats, long nowNanos) {
-    Room room = new Room(checkpoint.spec(), stats, nowNanos);
+      Checkpoint checkpoint, Progress progress, RoomStats stats, Stagger stagger, long nowNanos) {
+    Room room = new Room(checkpoint.spec(), stats, stagger, nowNanos);
     room.start = checkpoint.start();
     room.end = checkpoint.end();
     room.seating.restore(checkpoint, progress);
@@ -148,19 +148,24 @@ public final class Room {
     seating.extendHolds(holdEndNanos(nowNanos));
   }
 
+  /** Returns null for a connection that has no seat. */
+  public @Nullable SeatHandle seatOf(ConnectionId connection) {
+    return seating.on(connection);
+  }
+
   /**
    * Takes an input if it changes nothing before the next deadline, as most do, so that the caller
    * need not advance the room. Otherwise it returns false, and the input is for {@link #receive}.
    */
-  public boolean takeIfRoutine(ConnectionId connection, Input input, long nowNanos) {
-    Occupant occupant = seating.on(connection);
-    return occupant != null
+  public boolean takeIfRoutine(
+      ConnectionId connection, @Nullable SeatHandle seat, Input input, long nowNanos) {
+    return seat instanceof Occupant occupant
+        && connection.equals(occupant.connection())
         && play != null
         && play.sealer.isRoutine(occupant, input)
         && play.input(occupant, input, nowNanos) == null;
   }
 
-  /** Takes a message from a connection that has been admitted. */
   /** Takes a message from a connection that has been admitted. */
   public void receive(ConnectionId connection, Message message, long nowNanos) {
     new Inbox(this, parts, talk).receive(connection, message, nowNanos);

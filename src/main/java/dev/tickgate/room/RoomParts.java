@@ -9,17 +9,19 @@ import java.util.List;
 record RoomParts(
     RoomSpec spec,
     RoomStats stats,
+    Stagger stagger,
     List<Effect> effects,
     Seating seating,
     Spectators spectators,
     SpectatorDelay delay,
     SnapshotShelf shelf,
     List<HashMismatch> desyncs) {
-  static RoomParts of(RoomSpec spec, RoomStats stats) {
+  static RoomParts of(RoomSpec spec, RoomStats stats, Stagger stagger) {
     List<Effect> effects = new ArrayList<>();
     return new RoomParts(
         spec,
         stats,
+        stagger,
         effects,
         new Seating(spec.profile(), stats),
         new Spectators(spec.limits().maxSpectators()),

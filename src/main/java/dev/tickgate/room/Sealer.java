@@ -3,10 +3,8 @@ package dev.tickgate.room;
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
 
 import dev.tickgate.protocol.Entry;
-import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.wire.Encoder;
-import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Input;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +28,7 @@ final class Sealer {
   private final RoomSpec spec;
   private final Seating seating;
   private final RoomStats stats;
+  private final Stagger stagger;
   private final List<Effect> effects;
   private final Contents contents;
   private final long startByNanos;
@@ -44,6 +43,7 @@ final class Sealer {
     this.spec = parts.spec();
     this.seating = parts.seating();
     this.stats = parts.stats();
+    this.stagger = parts.stagger();
     this.effects = parts.effects();
     this.contents = contents;
     this.head = progress.head();
@@ -147,7 +147,7 @@ final class Sealer {
     if (head == 0) {
       seating.occupants().stream().filter(o -> !o.isLoaded()).forEach(o -> o.setAwaited(false));
     }
-    pacer = new Pacer(spec.profile(), head, nowNanos);
+    pacer = new Pacer(spec.profile(), stagger, head, nowNanos);
     margins = new MarginMeter(spec.profile().maxPlayers(), nowNanos);
   }
 
@@ -163,8 +163,7 @@ final class Sealer {
   }
 
   private void seal(boolean paced, long nowNanos) {
-    byte[] bytes =
-        Encoder.encode(new FrameMessage(new Frame(head, contents.entriesOf(head, nowNanos))));
+    byte[] bytes = Encoder.frame(head, contents.entriesOf(head, nowNanos));
     effects.add(new Effect.Sealed(head, bytes));
     historyBytes += bytes.length;
     contents.onSealed(head++, paced, nowNanos);

@@ -22,6 +22,7 @@ final class SnapshotTaker {
   private final int intervalFrames;
   private @Nullable SnapshotRound round;
   private long dueFrame;
+  private long lookFrame;
   private int rounds;
 
   SnapshotTaker(
@@ -46,7 +47,7 @@ final class SnapshotTaker {
 
   /** The request goes out ahead of its frame, so no game has run past that frame when it hears. */
   void beforeSealing(int frame, long nowNanos) {
-    if (frame < dueFrame || round != null) {
+    if (frame < lookFrame || round != null) {
       return;
     }
     List<ConnectionId> able =
@@ -55,7 +56,11 @@ final class SnapshotTaker {
             .map(o -> requireNonNull(o.connection()))
             .toList();
     if (able.isEmpty()) {
-      dueFrame = frame + (long) profile.framesIn(SECONDS.toNanos(1));
+      lookFrame = frame + (long) profile.framesIn(SECONDS.toNanos(1));
+      return;
+    }
+    if (frame < dueFrame) {
+      lookFrame = dueFrame;
       return;
     }
     dueFrame = (long) frame + intervalFrames;

@@ -100,7 +100,7 @@ final class SpectatorDelay {
 
   private void keepTime(long nowNanos) {
     if (end != null && revealed() < end.frames()) {
-      afterEnd = new FrameClock(tickRateMilliHz, ticks, nowNanos);
+      afterEnd = new FrameClock(tickRateMilliHz, new Stagger(0), ticks, nowNanos);
     }
   }
 

@@ -3,33 +3,45 @@ package dev.tickgate.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.tickgate.protocol.wire.FramePage;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A match's frames, packed into pages so that history costs little more than its bytes. */
+/** A match's frames back to back, so that history costs little more than its bytes. */
 public final class FrameLog {
-  private final NavigableMap<Integer, FramePage> fullPages = new TreeMap<>();
-  private byte[] tail = new byte[0];
-  private int tailBytes;
-  private int tailFrom;
+  /** Where a page of frames begins. */
+  private record Mark(int frame, long offset) {}
+
+  private final Blocks source;
+  private final List<ByteBuffer> blocks = new ArrayList<>();
+  private final NavigableMap<Integer, Mark> pages = new TreeMap<>();
+  private long openPageOffset;
+  private long size;
   private int head;
 
+  public FrameLog(Blocks source) {
+    this.source = source;
+  }
+
   public void append(byte[] frame) {
-    if (tailBytes > 0 && tailBytes + frame.length > FramePage.MAX_BYTES) {
-      fullPages.put(tailFrom, tailPage());
-      tail = new byte[0];
-      tailBytes = 0;
-      tailFrom = head;
+    if (head == 0 || size + frame.length - openPageOffset > FramePage.MAX_BYTES) {
+      pages.put(head, new Mark(head, size));
+      openPageOffset = size;
     }
-    int needed = tailBytes + frame.length;
-    if (needed > tail.length) {
-      tail =
-          Arrays.copyOf(tail, Math.max(needed, Math.min(FramePage.MAX_BYTES, needed + needed / 4)));
+    for (int done = 0; done < frame.length; ) {
+      int at = (int) (size % Blocks.BYTES);
+      if (at == 0) {
+        blocks.add(source.take());
+      }
+      int count = Math.min(frame.length - done, Blocks.BYTES - at);
+      blocks.get(blocks.size() - 1).put(at, frame, done, count);
+      done += count;
+      size += count;
     }
-    System.arraycopy(frame, 0, tail, tailBytes, frame.length);
-    tailBytes = needed;
     head++;
   }
 
@@ -37,12 +49,29 @@ public final class FrameLog {
     if (from >= head) {
       return Optional.empty();
     }
-    FramePage page =
-        from >= tailFrom ? tailPage() : requireNonNull(fullPages.floorEntry(from)).getValue();
-    return Optional.of(page.slice(from, count));
+    Mark start = requireNonNull(pages.floorEntry(from)).getValue();
+    Map.Entry<Integer, Mark> next = pages.higherEntry(from);
+    Mark end = next == null ? new Mark(head, size) : next.getValue();
+    return Optional.of(
+        new FramePage(
+                start.frame(), end.frame() - start.frame(), copy(start.offset(), end.offset()))
+            .slice(from, count));
   }
 
-  private FramePage tailPage() {
-    return new FramePage(tailFrom, head - tailFrom, Arrays.copyOf(tail, tailBytes));
+  /** Gives its memory to other matches. The log must not be used again. */
+  public void discard() {
+    source.giveBack(blocks);
+    blocks.clear();
+  }
+
+  private byte[] copy(long from, long to) {
+    byte[] bytes = new byte[(int) (to - from)];
+    for (int done = 0; done < bytes.length; ) {
+      int at = (int) ((from + done) % Blocks.BYTES);
+      int count = Math.min(bytes.length - done, Blocks.BYTES - at);
+      blocks.get((int) ((from + done) / Blocks.BYTES)).get(at, bytes, done, count);
+      done += count;
+    }
+    return bytes;
   }
 }

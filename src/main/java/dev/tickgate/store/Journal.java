@@ -17,6 +17,13 @@ public interface Journal {
    */
   CompletableFuture<?> commit(List<MatchChange> changes);
 
+  /**
+   * Returns how often frames should be committed, if commits are dear enough to share, or else 0.
+   */
+  default int beatMilliHz() {
+    return 0;
+  }
+
   /** Reads committed frames: at most {@code count} and one page. Empty if they are not kept. */
   CompletableFuture<Optional<FramePage>> read(String match, int from, int count);
 

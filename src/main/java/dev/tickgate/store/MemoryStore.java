@@ -24,6 +24,7 @@ public final class MemoryStore implements Store {
   private final Map<String, Owner> byMatch = new ConcurrentHashMap<>();
   private final Map<String, Owner> byRoom = new ConcurrentHashMap<>();
   private final Map<String, QuickMatchPool> pools = new ConcurrentHashMap<>();
+  private final Blocks blocks = new Blocks();
   private final LongSupplier clockNanos;
   private volatile long sweepDueNanos;
 
@@ -115,13 +116,13 @@ public final class MemoryStore implements Store {
         if (change instanceof MatchChange.Advanced advanced) {
           advanced
               .frames()
-              .forEach(logs.computeIfAbsent(change.match(), match -> new FrameLog())::append);
+              .forEach(logs.computeIfAbsent(change.match(), match -> new FrameLog(blocks))::append);
           Checkpoint checkpoint = advanced.checkpoint();
           if (checkpoint != null && checkpoint.end() != null) {
             freeName(byMatch.get(change.match()));
           }
         } else {
-          logs.remove(change.match());
+          Optional.ofNullable(logs.remove(change.match())).ifPresent(FrameLog::discard);
           pieces.remove(change.match());
           freeName(byMatch.remove(change.match()));
         }

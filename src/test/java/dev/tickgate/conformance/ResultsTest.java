@@ -105,6 +105,7 @@ class ResultsTest {
     RawClient watcher = node.join(hello("eve").watching());
     seated.get(0).report("red");
     seated.forEach(player -> player.send(new Leave()));
+    node.advance(ofMillis(10));
 
     assertThat(verdictOf(watcher)).isEqualTo("SINGLE_WITNESS ann=red []");
   }

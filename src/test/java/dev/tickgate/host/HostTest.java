@@ -1,6 +1,7 @@
 package dev.tickgate.host;
 
 import static dev.tickgate.sim.HelloBuilder.hello;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,7 +105,7 @@ class HostTest {
         host ->
             host.receive(
                 new Batch<>("local/gateway/0", List.of(new ToHost.Said(1, new Input(0, null))))));
-    node.advance(ofSeconds(1));
+    node.advance(ofMillis(1050));
 
     victims.forEach(victim -> victim.assertEnded(EndReason.SERVER_FAULT));
     assertThat(others).allSatisfy(other -> assertThat(other.frames()).hasSize(11));

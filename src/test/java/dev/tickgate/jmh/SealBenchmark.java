@@ -16,6 +16,8 @@ import dev.tickgate.room.Effect;
 import dev.tickgate.room.Room;
 import dev.tickgate.room.RoomSpec;
 import dev.tickgate.room.RoomStats;
+import dev.tickgate.room.Stagger;
+import dev.tickgate.store.Blocks;
 import dev.tickgate.store.FrameLog;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
@@ -74,8 +76,9 @@ public class SealBenchmark {
                 "",
                 null),
             stats,
+            new Stagger(0),
             0);
-    history = new FrameLog();
+    history = new FrameLog(new Blocks());
     for (ConnectionId connection : connections) {
       room.join(
           connection,

@@ -21,9 +21,11 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -99,14 +101,38 @@ final class HazelcastGrid implements Grid {
   public CompletableFuture<byte[]> edit(Table table, String key, Edit edit) {
     return bounded(
         () ->
-            map(table)
-                .submitToKey(key, new Task.Editor(edit))
-                .toCompletableFuture()
+            submit(table, key, edit)
                 .thenCompose(
                     answer ->
                         hasShrunk()
-                            ? confirmMajority().thenApply(yes -> answer)
+                            ? completedFuture(answer)
+                                .thenComposeAsync(same -> confirmMajority())
+                                .thenApply(yes -> answer)
                             : completedFuture(answer)));
+  }
+
+  /**
+   * Hazelcast's own threads must make no calls, so its futures go on in a pool. Whoever waits for a
+   * commit only hands over to its loop, and is spared that wake-up.
+   */
+  private CompletableFuture<byte[]> submit(Table table, String key, Edit edit) {
+    CompletableFuture<byte[]> result = new CompletableFuture<>();
+    map(table)
+        .submitToKey(key, new Task.Editor(edit))
+        .whenCompleteAsync(
+            completing(result),
+            edit instanceof Edit.Commit ? Runnable::run : ForkJoinPool.commonPool());
+    return result;
+  }
+
+  private static <T> BiConsumer<T, Throwable> completing(CompletableFuture<T> result) {
+    return (value, failure) -> {
+      if (failure == null) {
+        result.complete(value);
+      } else {
+        result.completeExceptionally(failure);
+      }
+    };
   }
 
   private boolean hasShrunk() {
@@ -174,15 +200,7 @@ final class HazelcastGrid implements Grid {
   private static <T> CompletableFuture<T> bounded(Supplier<CompletionStage<T>> call) {
     CompletableFuture<T> result = new CompletableFuture<>();
     try {
-      call.get()
-          .whenComplete(
-              (value, failure) -> {
-                if (failure == null) {
-                  result.complete(value);
-                } else {
-                  result.completeExceptionally(failure);
-                }
-              });
+      call.get().whenComplete(completing(result));
     } catch (RuntimeException e) {
       result.completeExceptionally(e);
     }

@@ -12,6 +12,7 @@ import dev.tickgate.cluster.Grid;
 import dev.tickgate.config.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -55,7 +56,7 @@ public final class HazelcastMember {
     return grid;
   }
 
-  public Future<Vertx> startVertx(VertxOptions options) throws IOException {
+  public Future<Vertx> startVertx(VertxBuilder vertx, VertxOptions options) throws IOException {
     options
         .getEventBusOptions()
         .setHost(settings.host())
@@ -64,10 +65,7 @@ public final class HazelcastMember {
         .setClusterPingInterval(2_000)
         .setClusterPingReplyInterval(5_000);
     busPort.close();
-    return Vertx.builder()
-        .with(options)
-        .withClusterManager(new DirectBus(hazelcast))
-        .buildClustered();
+    return vertx.with(options).withClusterManager(new DirectBus(hazelcast)).buildClustered();
   }
 
   /** Calls back, on any thread, when the members or their statuses may have changed. */

@@ -49,9 +49,7 @@ public final class Decoder {
     int type = in.u8("type");
     return switch (type) {
       case Wire.HELLO -> hello(in);
-      case Wire.INPUT ->
-          new Input(
-              in.uint("seq"), in.list("payloads", Wire.MAX_PAYLOADS, () -> in.bytes("payload")));
+      case Wire.INPUT -> new Input(in.uint("seq"), payloads(in));
       case Wire.RESEND -> new Resend(in.uint("from"), in.uint("count"));
       case Wire.CHECKSUM -> new Checksum(in.uint("seq"), hash(in));
       case Wire.LEAVE -> new Leave();
@@ -113,6 +111,14 @@ public final class Decoder {
           new SnapshotPart(in.uint("seq"), in.uint("size"), in.uint("offset"), in.bytes("data"));
       default -> new Unknown(type);
     };
+  }
+
+  /** Nearly every input has one, which needs no growing list. */
+  private static List<byte[]> payloads(WireReader in) {
+    int count = in.count("payloads", Wire.MAX_PAYLOADS);
+    return count == 1
+        ? List.of(in.bytes("payload"))
+        : WireReader.items(count, () -> in.bytes("payload"));
   }
 
   private static Hello hello(WireReader in) {

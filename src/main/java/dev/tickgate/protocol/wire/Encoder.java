@@ -1,5 +1,6 @@
 package dev.tickgate.protocol.wire;
 
+import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Pacing;
 import dev.tickgate.protocol.Seat;
 import dev.tickgate.protocol.Verdict;
@@ -33,6 +34,7 @@ import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Message.Wishes;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Turns messages into bytes. */
 public final class Encoder {
@@ -40,11 +42,11 @@ public final class Encoder {
 
   /** Returns the whole message, its length included. */
   public static byte[] encode(Message message) {
-    WireWriter out = new WireWriter();
     if (message instanceof FrameMessage m) {
-      out.u8(Wire.FRAME).uint(m.frame().seq());
-      out.list(m.frame().entries(), e -> out.u8(e.kind()).u8(e.slot()).bytes(e.body()));
-    } else if (message instanceof Input m) {
+      return frame(m.frame().seq(), m.frame().entries());
+    }
+    WireWriter out = new WireWriter();
+    if (message instanceof Input m) {
       out.u8(Wire.INPUT).uint(m.seq()).list(m.payloads(), out::bytes);
     } else if (message instanceof Timing m) {
       out.u8(Wire.TIMING).uint(m.head()).sint(m.marginMs());
@@ -99,6 +101,20 @@ public final class Encoder {
       out.u8(((Unknown) message).type());
     }
     return out.toMessage();
+  }
+
+  /** Returns a whole FRAME. It is measured first, so that it is written only once. */
+  public static byte[] frame(int seq, List<Entry> entries) {
+    int size = 1 + WireWriter.uintSize(seq) + WireWriter.uintSize(entries.size());
+    for (Entry entry : entries) {
+      size += 2 + WireWriter.uintSize(entry.body().length) + entry.body().length;
+    }
+    WireWriter out = new WireWriter(WireWriter.uintSize(size) + size);
+    out.uint(size).u8(Wire.FRAME).uint(seq).uint(entries.size());
+    for (Entry entry : entries) {
+      out.u8(entry.kind()).u8(entry.slot()).bytes(entry.body());
+    }
+    return out.toBytes();
   }
 
   public static byte[] seatFields(Seat seat) {

@@ -118,10 +118,18 @@ public final class WireReader {
   }
 
   <T> List<T> list(String field, int maxCount, Supplier<T> readItem) {
+    return items(count(field, maxCount), readItem);
+  }
+
+  int count(String field, int maxCount) {
     int count = claimedSize(field);
     if (count > maxCount) {
       throw badMessage("'" + field + "' has " + count + " items; the limit is " + maxCount);
     }
+    return count;
+  }
+
+  static <T> List<T> items(int count, Supplier<T> readItem) {
     List<T> items = new ArrayList<>(Math.min(count, 64));
     for (int i = 0; i < count; i++) {
       items.add(readItem.get());

@@ -2,15 +2,27 @@ package dev.tickgate.protocol.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.Consumer;
 
 /** Writes the protocol's primitive types. */
 public final class WireWriter {
-  private byte[] buffer = new byte[64];
+  private byte[] buffer;
   private int size;
+
+  public WireWriter() {
+    this(64);
+  }
+
+  /** A writer that is filled to exactly this capacity never copies. */
+  WireWriter(int capacity) {
+    buffer = new byte[capacity];
+  }
+
+  static int uintSize(int value) {
+    return (Integer.SIZE - Integer.numberOfLeadingZeros(value | 1) + 6) / 7;
+  }
 
   public WireWriter u8(int value) {
     reserve(1);
@@ -42,7 +54,10 @@ public final class WireWriter {
 
   /** Not a type of the protocol: for replays, and for what nodes store and send each other. */
   public WireWriter int64(long value) {
-    return raw(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+      u8((int) (value >> shift));
+    }
+    return this;
   }
 
   public WireWriter bytes(byte[] value) {
@@ -67,14 +82,14 @@ public final class WireWriter {
   }
 
   public byte[] toBytes() {
-    return Arrays.copyOf(buffer, size);
+    // A full buffer is never written to again, as the next write replaces it.
+    return size == buffer.length ? buffer : Arrays.copyOf(buffer, size);
   }
 
   /** Returns what was written, behind its length. */
   byte[] toMessage() {
-    WireWriter length = new WireWriter().uint(size);
-    byte[] message = Arrays.copyOf(length.buffer, length.size + size);
-    System.arraycopy(buffer, 0, message, length.size, size);
+    byte[] message = new WireWriter(uintSize(size) + size).uint(size).buffer;
+    System.arraycopy(buffer, 0, message, uintSize(size), size);
     return message;
   }
 

@@ -35,6 +35,7 @@ import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Status;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.store.Blocks;
 import dev.tickgate.store.FrameLog;
 import java.util.List;
 import java.util.Random;
@@ -107,7 +108,7 @@ class CodecPropertiesTest {
 
   @Property(tries = 100)
   void logGivesBackAnyRangeOfItsFrames(@ForAll Random random) {
-    FrameLog log = new FrameLog();
+    FrameLog log = new FrameLog(new Blocks());
     List<Message> frames =
         IntStream.range(0, 200)
             .<Message>mapToObj(

@@ -1,0 +1,57 @@
+package dev.tickgate.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tickgate.protocol.wire.FramePage;
+import dev.tickgate.protocol.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FrameLogTest {
+  private final Random random = new Random(1);
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 100_000, Long.MAX_VALUE})
+  void framesComeBackWholeFromAnyMemory(long maxDirectBytes) {
+    Blocks blocks = new Blocks(maxDirectBytes);
+    List<FrameLog> logs = List.of(new FrameLog(blocks), new FrameLog(blocks));
+    List<List<byte[]>> frames = List.of(new ArrayList<>(), new ArrayList<>());
+    for (int i = 0; i < 1000; i++) {
+      byte[] frame = frame(random.nextInt(random.nextInt(20) == 0 ? 2 * FramePage.MAX_BYTES : 300));
+      logs.get(i % 2).append(frame);
+      frames.get(i % 2).add(frame);
+    }
+
+    for (int i = 0; i < 1000; i++) {
+      FramePage page = logs.get(i % 2).read(i / 2, 1000).orElseThrow();
+      assertThat(page.frames())
+          .containsExactlyElementsOf(frames.get(i % 2).subList(i / 2, page.end()));
+      assertThat(page.count() == 1 || page.bytes().length <= FramePage.MAX_BYTES).isTrue();
+    }
+    assertThat(logs.get(0).read(500, 1)).isEmpty();
+  }
+
+  @Test
+  void historyTakesLittleMoreThanItsBytesAndTheNextMatchUsesThemAgain() {
+    Blocks blocks = new Blocks();
+    byte[] frame = frame(150);
+    for (int match = 0; match < 5; match++) {
+      FrameLog log = new FrameLog(blocks);
+      IntStream.range(0, 10_000).forEach(seq -> log.append(frame));
+      log.discard();
+    }
+
+    assertThat(blocks.allocatedBytes()).isBetween(10_000L * frame.length, 10_500L * frame.length);
+  }
+
+  private byte[] frame(int size) {
+    byte[] body = new byte[size];
+    random.nextBytes(body);
+    return new WireWriter().bytes(body).toBytes();
+  }
+}
