@@ -30,8 +30,9 @@ import org.slf4j.LoggerFactory;
 final class GridJournal implements Journal {
   private static final Logger LOG = LoggerFactory.getLogger(GridJournal.class);
 
-  // Most tick rates divide it.
-  private static final int BEAT_MILLIHZ = 120_000;
+  // Most tick rates divide it. Twice this halves the bursts of writes, and costs a quarter more
+  // CPU.
+  private static final int BEAT_MILLIHZ = 60_000;
 
   final String id;
   final Loop loop;

@@ -50,7 +50,8 @@ public class SealBenchmark {
   private Settings settings;
   private RoomStats stats;
   private Room room;
-  private FrameLog history;
+  private final Blocks blocks = new Blocks();
+  private FrameLog history = new FrameLog(blocks);
 
   @Setup(Level.Trial)
   public void readSettings() throws SettingsException {
@@ -78,7 +79,8 @@ public class SealBenchmark {
             stats,
             new Stagger(0),
             0);
-    history = new FrameLog(new Blocks());
+    history.discard();
+    history = new FrameLog(blocks);
     for (ConnectionId connection : connections) {
       room.join(
           connection,
