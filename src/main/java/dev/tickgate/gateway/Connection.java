@@ -8,7 +8,6 @@ import dev.tickgate.bus.ToHost;
 import dev.tickgate.config.Settings;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.wire.Decoder;
-import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
@@ -18,8 +17,6 @@ import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.Resend;
-import dev.tickgate.protocol.wire.Message.Roster;
-import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.Message.Unknown;
 import dev.tickgate.protocol.wire.Message.Welcome;
@@ -95,6 +92,7 @@ public final class Connection {
       discarder.discard(bytes.length);
       return;
     }
+    // Only a part of a message is worth keeping a splitter for.
     MessageSplitter splitter =
         unfinished == null ? new MessageSplitter(Wire.MAX_CLIENT_MESSAGE_BYTES) : unfinished;
     splitter.append(bytes);
@@ -109,8 +107,10 @@ public final class Connection {
     } catch (RuntimeException bug) {
       onBug(bug);
     }
-    if (unfinished != null || splitter.buffered() > 0) {
-      unfinished = splitter.buffered() > 0 && isListening() ? splitter : null;
+    if (splitter.buffered() > 0 && isListening()) {
+      unfinished = splitter;
+    } else if (unfinished != null) {
+      unfinished = null;
     }
     if (unfinished != null || attempt != null) {
       gateway.onBuffered(bytes.length);
@@ -119,9 +119,8 @@ public final class Connection {
 
   /** Returns what this connection holds of unfinished messages, both ways. */
   int bufferedBytes() {
-    return (unfinished == null ? 0 : unfinished.capacity())
-        + outbox.unsentBytes()
-        + (attempt == null ? 0 : attempt.heldBytes());
+    int unread = unfinished == null ? 0 : unfinished.capacity();
+    return unread + outbox.unsentBytes() + (attempt == null ? 0 : attempt.heldBytes());
   }
 
   /** Frees its buffers now: an ERROR that is stuck behind them would keep them. */
@@ -234,15 +233,11 @@ public final class Connection {
       }
     } else if (mail instanceof ToGateway.Misrouted && attempt != null) {
       attempt.retry();
-    } else if (mail instanceof ToGateway.ToOne one && reader != null) {
-      if (one.message() instanceof SnapshotWanted wanted && wanted.asksForPart()) {
-        rateLimit.allowSnapshotPart();
+    } else if (reader != null) {
+      if (mail instanceof ToGateway.ToOne one) {
+        rateLimit.onSent(one.message());
       }
-      reader.onNotice(Encoder.encode(one.message()), one.message() instanceof Roster);
-    } else if (mail instanceof ToGateway.FetchedSnapshot fetched && reader != null) {
-      reader.onSnapshotPiece(fetched.piece());
-    } else if (mail instanceof ToGateway.Fetched fetched && reader != null) {
-      reader.onPage(fetched.page());
+      reader.onMail(mail);
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.SnapshotPart;
+import dev.tickgate.protocol.wire.Message.SnapshotWanted;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Wire;
 import io.github.bucket4j.Bucket;
@@ -53,8 +54,8 @@ final class RateLimit {
   }
 
   /** What the room has asked for is free. */
-  void allowSnapshotPart() {
-    partAskedFor = true;
+  void onSent(Message message) {
+    partAskedFor |= message instanceof SnapshotWanted wanted && wanted.asksForPart();
   }
 
   /** Returns the refusal if this message is one too many. */

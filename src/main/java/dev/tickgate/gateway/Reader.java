@@ -2,10 +2,13 @@ package dev.tickgate.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
+import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.FramePage;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Resend;
+import dev.tickgate.protocol.wire.Message.Roster;
 import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.SnapshotPart;
 import dev.tickgate.protocol.wire.Message.Welcome;
@@ -105,7 +108,17 @@ final class Reader {
     return fetching ? new ToHost.Fetch(connection, position, feed.head() - position) : null;
   }
 
-  void onPage(FramePage page) {
+  void onMail(ToGateway mail) {
+    if (mail instanceof ToGateway.ToOne one) {
+      onNotice(Encoder.encode(one.message()), one.message() instanceof Roster);
+    } else if (mail instanceof ToGateway.FetchedSnapshot fetched) {
+      onSnapshotPiece(fetched.piece());
+    } else if (mail instanceof ToGateway.Fetched fetched) {
+      onPage(fetched.page());
+    }
+  }
+
+  private void onPage(FramePage page) {
     fetching = false;
     catchUp.onAnswer(this, page.bytes().length);
     if (resendPosition < resendEnd && page.from() == resendPosition) {
@@ -119,7 +132,7 @@ final class Reader {
     pump();
   }
 
-  void onSnapshotPiece(byte[] piece) {
+  private void onSnapshotPiece(byte[] piece) {
     fetching = false;
     catchUp.onAnswer(this, piece.length);
     SnapshotInfo whole = requireNonNull(snapshot);

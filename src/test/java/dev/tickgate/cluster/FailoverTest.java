@@ -18,9 +18,12 @@ import dev.tickgate.protocol.wire.Message.Roster;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.sim.HelloBuilder;
 import dev.tickgate.sim.RawClient;
+import dev.tickgate.sim.SimHosts;
 import dev.tickgate.sim.SimNode;
 import dev.tickgate.sim.SimPlayer;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,6 +69,25 @@ class FailoverTest {
         .match(client.match())
         .fromFrame(client.frames().size())
         .tailOf(client.frames());
+  }
+
+  @Test
+  void roomsShareTheirCommits() {
+    start("pacing: fixed, maxPlayers: 1, tickRate: 20");
+    List<RawClient> players = new ArrayList<>();
+    for (int room = 0; room < 90; room++) {
+      players.add(cluster.members.get(room % 3).join(hello("ann").room("r" + room)).input(0));
+      advance(ofMillis(7));
+    }
+    advance(ofSeconds(1));
+    Timer commits = cluster.members.get(0).parts.meters.get("tickgate.commit").timer();
+    long commitsBefore = commits.count();
+    int framesBefore = players.get(0).frames().size();
+
+    advance(ofSeconds(2));
+
+    assertThat(players.get(0).frames().size() - framesBefore).isEqualTo(40);
+    assertThat(commits.count() - commitsBefore).isBetween(60L, 121L * SimHosts.LOOPS);
   }
 
   @Test

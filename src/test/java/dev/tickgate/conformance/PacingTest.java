@@ -12,9 +12,13 @@ import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message.FrameMessage;
 import dev.tickgate.protocol.wire.Message.Timing;
 import dev.tickgate.sim.RawClient;
+import dev.tickgate.sim.SimHosts;
 import dev.tickgate.sim.SimNode;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +105,26 @@ class PacingTest {
     assertThat(ann.timesOf(FrameMessage.class))
         .extracting(Duration::toMillis)
         .containsExactly(0L, 1030L, 1030L, 1030L, 1130L);
+  }
+
+  @Test
+  void roomsThatStallTogetherDoNotTickTogetherAfterwards() {
+    node = SimNode.withProfile("pacing: fixed, maxPlayers: 1");
+    List<RawClient> players = new ArrayList<>();
+    for (int room = 0; room < 40; room++) {
+      players.add(node.join(hello("ann").room("room" + room)).input(0));
+      node.advance(ofMillis(7));
+    }
+
+    node.freeze(ofSeconds(1));
+    node.advance(ofSeconds(2));
+
+    Map<Duration, Long> roomsByTime =
+        players.stream()
+            .map(player -> player.timesOf(FrameMessage.class))
+            .collect(
+                Collectors.groupingBy(times -> times.get(times.size() - 1), Collectors.counting()));
+    assertThat(roomsByTime.values()).allMatch(rooms -> rooms <= SimHosts.LOOPS);
   }
 
   @Test

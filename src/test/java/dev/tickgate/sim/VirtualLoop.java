@@ -16,7 +16,7 @@ public final class VirtualLoop implements Loop {
   private long frozenUntilNanos;
   private boolean killed;
 
-  VirtualLoop(VirtualTime time, String address, BiConsumer<String, Batch<?>> post) {
+  public VirtualLoop(VirtualTime time, String address, BiConsumer<String, Batch<?>> post) {
     this.time = time;
     this.address = address;
     this.post = post;

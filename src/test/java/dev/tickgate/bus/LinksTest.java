@@ -1,0 +1,85 @@
+package dev.tickgate.bus;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tickgate.sim.RawClient;
+import dev.tickgate.sim.VirtualLoop;
+import dev.tickgate.sim.VirtualTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LinksTest {
+  private static final String GATEWAY = "a/gateway/0";
+  private static final String HOST = "b/host/0";
+
+  private final VirtualTime time = new VirtualTime();
+  private final List<String> envelopes = new ArrayList<>();
+  private final Links<ToHost> host =
+      new Links<>(new VirtualLoop(time, HOST, null), this::carry, new Inbox());
+  private final Links<ToHost> gateway =
+      new Links<>(new VirtualLoop(time, GATEWAY, null), this::carry, new Inbox());
+
+  private final class Inbox implements Mailbox<ToHost> {
+    @Override
+    public void receive(Batch<ToHost> batch) {
+      envelopes.add(
+          time.now().toMillis()
+              + " ms: "
+              + batch.messages().stream().map(ToHost::connection).toList());
+    }
+
+    @Override
+    public void onPeerLost(String address) {}
+  }
+
+  @Test
+  void inputsOnABusyLinkShareAnEnvelopeEveryFourMilliseconds() {
+    for (int connection = 0; connection < 6; connection++) {
+      send(input(connection));
+      time.advance(ofNanos(1_100_000));
+    }
+    time.advance(ofMillis(20));
+    send(input(6));
+    time.settle();
+
+    assertThat(envelopes)
+        .containsExactly("0 ms: [0]", "4 ms: [1, 2, 3]", "8 ms: [4, 5]", "26 ms: [6]");
+  }
+
+  @Test
+  void otherMailGoesAtOnceBehindTheInputsBeforeIt() {
+    send(input(0));
+    send(input(1));
+    send(new ToHost.Closed(2));
+    time.advance(ofMillis(20));
+
+    assertThat(envelopes).containsExactly("0 ms: [0]", "0 ms: [1, 2]");
+  }
+
+  @Test
+  void inputsThatWaitGoWithTheirSession() {
+    send(input(0));
+    send(input(1));
+    gateway.onNodeLeft("b");
+    send(new ToHost.Closed(2));
+    time.advance(ofMillis(20));
+
+    assertThat(envelopes).containsExactly("0 ms: [0]", "0 ms: [2]");
+  }
+
+  private static ToHost input(int connection) {
+    return new ToHost.Said(connection, RawClient.inputOf(0, "a"));
+  }
+
+  private void send(ToHost mail) {
+    gateway.send(HOST, new Batch<>(GATEWAY, List.of(mail)));
+  }
+
+  private void carry(String to, byte[] envelope) {
+    time.after(Duration.ZERO, () -> (to.equals(HOST) ? host : gateway).onEnvelope(envelope));
+  }
+}
