@@ -120,6 +120,10 @@ abstract class ChannelSocket implements Socket {
 
   @Override
   public final void setReading(boolean reading) {
+    if (direct != null && !reading) {
+      // A decoder may ask for one more read, and only Netty's own reading stops after it.
+      DirectReads.divert(direct, null);
+    }
     channel.channel().config().setAutoRead(reading);
   }
 

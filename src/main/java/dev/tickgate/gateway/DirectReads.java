@@ -47,9 +47,9 @@ public final class DirectReads {
 
   /**
    * From now on {@code reader} gets most of what arrives, in a buffer that is its own only during
-   * the call. Does nothing on a Vert.x that does not allow it.
+   * the call. Null ends that. Does nothing on a Vert.x that does not allow it.
    */
-  static void divert(io.netty.channel.unix.Socket socket, Consumer<ByteBuffer> reader) {
+  static void divert(io.netty.channel.unix.Socket socket, @Nullable Consumer<ByteBuffer> reader) {
     Shortcut shortcut = REGISTERED.get().get(socket);
     if (shortcut != null) {
       shortcut.socket = socket;

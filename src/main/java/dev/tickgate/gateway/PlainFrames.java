@@ -28,8 +28,9 @@ final class PlainFrames extends ChannelInboundHandlerAdapter implements Consumer
   private final Consumer<byte[]> onMessage;
   private @Nullable ChannelHandlerContext toDecoder;
   private long undecodedBytes;
-  private boolean amidFragments;
-  private boolean closed;
+  // The decoder may already hold bytes of a client that did not wait for the upgrade.
+  private boolean betweenMessages;
+  private boolean givenUp;
 
   PlainFrames(Consumer<byte[]> onMessage) {
     this.onMessage = onMessage;
@@ -43,7 +44,10 @@ final class PlainFrames extends ChannelInboundHandlerAdapter implements Consumer
   @Override
   public void accept(ByteBuffer bytes) {
     int length;
-    while (undecodedBytes == 0 && !amidFragments && !closed && (length = plainLength(bytes)) > 0) {
+    while (undecodedBytes == 0
+        && betweenMessages
+        && !givenUp
+        && (length = plainLength(bytes)) > 0) {
       onMessage.accept(unmask(bytes, length));
     }
     if (bytes.hasRemaining()) {
@@ -64,10 +68,10 @@ final class PlainFrames extends ChannelInboundHandlerAdapter implements Consumer
     int length = frame.content().readableBytes();
     int lengthBytes = length <= MAX_SHORT_LENGTH ? 0 : length <= 0xffff ? 2 : 8;
     undecodedBytes -= SHORT_HEADER_BYTES + lengthBytes + length;
-    if (frame instanceof CloseWebSocketFrame) {
-      closed = true;
+    if (frame instanceof CloseWebSocketFrame || undecodedBytes < 0) {
+      givenUp = true;
     } else if (!(frame instanceof PingWebSocketFrame || frame instanceof PongWebSocketFrame)) {
-      amidFragments = !frame.isFinalFragment();
+      betweenMessages = frame.isFinalFragment();
     }
   }
 

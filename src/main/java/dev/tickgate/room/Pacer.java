@@ -76,7 +76,10 @@ final class Pacer {
     observe(occupants, nowNanos);
   }
 
-  /** Has the open frame fall due now, with nothing to make up. */
+  /**
+   * Has the open frame fall due now, or at its next place in the {@link Stagger}, with nothing to
+   * make up.
+   */
   void restart(long nowNanos) {
     clock.moveTo(openFrame, nowNanos);
     open(openFrame, nowNanos);

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tickgate.sim.ErrorLog;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.unix.UnixChannel;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
@@ -47,17 +48,25 @@ class DirectReadsTest {
   }
 
   private void serve(NetSocket socket) {
-    UnixChannel channel =
-        (UnixChannel) ((NetSocketInternal) socket).channelHandlerContext().channel();
+    ChannelHandlerContext context = ((NetSocketInternal) socket).channelHandlerContext();
+    ChannelSocket served =
+        new ChannelSocket(context, context, null) {
+          @Override
+          void writeHeader(ByteBuf out, int size, boolean first, boolean last) {}
+        };
     socket.handler(bytes -> events.add("through Netty: " + bytes));
     socket.exceptionHandler(failure -> {});
     socket.closeHandler(closed -> events.add("closed"));
-    DirectReads.divert(
-        (io.netty.channel.unix.Socket) channel.fd(),
+    served.readDirectly(
         bytes -> {
           String text = UTF_8.decode(bytes).toString();
           if (text.equals("!")) {
             throw new IllegalStateException("a bug");
+          }
+          if (text.equals("-")) {
+            served.setReading(false);
+            // As a decoder does that has had only a part of a frame.
+            context.read();
           }
           events.add(text);
         });
@@ -74,6 +83,17 @@ class DirectReadsTest {
     }
 
     assertThat(nextEvent()).isEqualTo("closed");
+  }
+
+  @Test
+  void socketThatStopsReadingIsLeftToNetty() throws Exception {
+    try (Socket client = connect()) {
+      client.getOutputStream().write('-');
+      assertThat(nextEvent()).isEqualTo("-");
+      client.getOutputStream().write('a');
+
+      assertThat(nextEvent()).isEqualTo("through Netty: a");
+    }
   }
 
   @Test

@@ -80,7 +80,21 @@ class PlainFramesTest {
   }
 
   @Test
+  void bytesThatTheDecoderHadBeforehandMisleadNobody() {
+    byte[] inner = frame(BINARY, true, 22);
+    byte[] header = PlainClient.frameHeader(BINARY, true, inner.length);
+    channel.pipeline().context(plain).fireChannelRead(wrappedBuffer(header));
+
+    plain.accept(ByteBuffer.wrap(inner));
+    plain.accept(ByteBuffer.wrap(header));
+    plain.accept(ByteBuffer.wrap(inner));
+
+    assertThat(heard).hasSize(2).containsOnly(HexFormat.of().formatHex(inner));
+  }
+
+  @Test
   void payloadThatLooksLikeAFrameIsNotTakenForOne() {
+    greet();
     byte[] inner = frame(BINARY, true, 22);
 
     plain.accept(ByteBuffer.wrap(PlainClient.frameHeader(BINARY, true, inner.length)));
@@ -91,6 +105,7 @@ class PlainFramesTest {
 
   @Test
   void newMessageAmidFragmentsIsAFailure() {
+    greet();
     plain.accept(ByteBuffer.wrap(frame(BINARY, false, 3)));
     plain.accept(ByteBuffer.wrap(frame(PING, true, 3)));
     plain.accept(ByteBuffer.wrap(frame(BINARY, true, 3)));
@@ -100,6 +115,7 @@ class PlainFramesTest {
 
   @Test
   void unmaskedFrameIsAFailure() {
+    greet();
     plain.accept(ByteBuffer.wrap(new byte[] {(byte) 0x82, 1, 0, 0, 0, 0, 0}));
 
     assertThat(heard).containsExactly("failure");
@@ -107,10 +123,18 @@ class PlainFramesTest {
 
   @Test
   void nothingCountsAfterAClose() {
+    greet();
     plain.accept(ByteBuffer.wrap(frame(CLOSE, true, 0)));
     plain.accept(ByteBuffer.wrap(frame(BINARY, true, 3)));
 
     assertThat(heard).containsExactly("");
+  }
+
+  /** The first message always goes through the decoder. */
+  private void greet() {
+    plain.accept(ByteBuffer.wrap(frame(BINARY, true, 1)));
+    said.clear();
+    heard.clear();
   }
 
   private void readInPieces(byte[] stream) {

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 class MemoryIT {
   private static final String[] SMALL_HEAP = {"-Xmx256m", "-XX:+ExitOnOutOfMemoryError"};
 
+  private static final String DIRECT_BYTES = "jvm_buffer_memory_used_bytes{id=\"direct\"";
+
   @TempDir Path folder;
 
   @Test
@@ -34,6 +36,7 @@ class MemoryIT {
             GatewayProcess.JAVA_HOME,
             SMALL_HEAP)) {
       long early = heapAfter(gateway, 0, 2_000);
+      double earlyDirect = gateway.metric(DIRECT_BYTES);
       long late = heapAfter(gateway, 2_000, 20_000);
 
       System.out.printf(
@@ -42,6 +45,9 @@ class MemoryIT {
           .isEqualTo(20_000);
       // Under 60 bytes a match: less than the id of one.
       assertThat(late - early).isLessThan(1 << 20);
+      // History that was never used again would take 70 MiB.
+      assertThat(earlyDirect).isPositive();
+      assertThat(gateway.metric(DIRECT_BYTES) - earlyDirect).isLessThan(32 << 20);
     }
   }
 
