@@ -9,6 +9,7 @@ load.c explains the columns. Colyseus needs Node 22: set NODE if `node` is older
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import shutil
@@ -26,6 +27,8 @@ NODE = os.environ.get("NODE", "node")
 SERVERS = ("floor", "ws", "colyseus", "tickgate-tcp", "tickgate-ws")
 COLUMNS = ("us", "user", "sys", "hz", "p99", "late99", "age99", "echoed", "errors", "rss_mb", "steal")
 WINDOWS = 3
+
+Row = dict[str, float]
 
 
 def build(work: Path, args: argparse.Namespace) -> None:
@@ -59,7 +62,11 @@ def is_listening(port: int) -> bool:
     return any(row[1].endswith(f":{port:04X}") and row[3] == "0A" for row in rows)
 
 
-def measure(work: Path, server: str, rooms: int, args: argparse.Namespace) -> dict[str, float] | None:
+def medians(rows: list[Row]) -> Row:
+    return {column: statistics.median(row[column] for row in rows) for column in COLUMNS}
+
+
+def measure(work: Path, server: str, rooms: int, args: argparse.Namespace) -> Row | None:
     """Gives nothing if the server broke down under the load."""
     ports = gateway.free_ports(3)
     process = subprocess.Popen(["taskset", "-c", "0", *command(work, server, ports, rooms, args.seats)],
@@ -80,7 +87,26 @@ def measure(work: Path, server: str, rooms: int, args: argparse.Namespace) -> di
     finally:
         process.kill()
         process.wait()
-    return {column: statistics.median(json.loads(line)[column] for line in lines) for column in COLUMNS}
+    return medians([json.loads(line) for line in lines])
+
+
+def print_row(server: str, rooms: int, row: Row | None) -> None:
+    text = "".join(f"{value:9.2f}" for value in row.values()) if row else "  broke down"
+    print(f"{server:14}{rooms:6}{text}", flush=True)
+
+
+def sweep(work: Path, args: argparse.Namespace) -> plot.Results:
+    """Servers take turns, so that a host whose speed drifts favours none of them."""
+    runs: dict[tuple[str, int], list[Row]] = {}
+    for rooms, _, server in itertools.product(args.rooms, range(args.runs), args.servers):
+        row = measure(work, server, rooms, args)
+        print_row(server, rooms, row)
+        if row:
+            runs.setdefault((server, rooms), []).append(row)
+    results: plot.Results = {server: {} for server in args.servers}
+    for (server, rooms), rows in runs.items():
+        results[server][rooms] = medians(rows)
+    return results
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -92,9 +118,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--spectators", type=int, default=0, help="in a room (Tickgate only)")
     parser.add_argument("--warm", type=int, default=25, help="seconds")
     parser.add_argument("--window", type=int, default=5, help="seconds")
+    parser.add_argument("--runs", type=int, default=1, help="of each server and count, to take the median of")
     parser.add_argument("--json", type=Path, help="also write the figures to this file")
     parser.add_argument("--plot", type=Path, help="also draw jitter against rooms, as SVG")
     args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
     if unknown := set(args.servers) - set(SERVERS):
         parser.error(f"there is no server {min(unknown)}; choose from {', '.join(SERVERS)}")
     if (args.seats, args.spectators) != (8, 0) and not all(s.startswith("tickgate") for s in args.servers):
@@ -104,18 +133,16 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
-    results: plot.Results = {server: {} for server in args.servers}
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         build(work, args)
         print(f"{'':14}{'rooms':>6}" + "".join(f"{column:>9}" for column in COLUMNS))
-        for rooms in args.rooms:
-            for server in args.servers:
-                row = measure(work, server, rooms, args)
-                text = "".join(f"{value:9.2f}" for value in row.values()) if row else "  broke down"
-                print(f"{server:14}{rooms:6}{text}", flush=True)
-                if row:
-                    results[server][rooms] = row
+        results = sweep(work, args)
+    if args.runs > 1:
+        print(f"Medians of {args.runs} runs:")
+        for server, rows in results.items():
+            for rooms, row in rows.items():
+                print_row(server, rooms, row)
     if args.json:
         args.json.write_text(json.dumps(results))
     if args.plot:
