@@ -369,7 +369,7 @@
             </args>
             <user>65532:65532</user>
             <jvmFlags>
-              <!-- The rest of the container's limit is for socket buffers, threads and code. -->
+              <!-- The rest of the container's limit is for socket buffers, threads, code and a single node's frames. -->
               <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
               <!-- A small container would get the serial collector, whose full collections stall every room. -->
               <jvmFlag>-XX:+UseG1GC</jvmFlag>
