@@ -119,7 +119,6 @@ final class MemberConfig {
     set.accept("merge.next.run.delay.seconds", 3);
     set.accept("wait.seconds.before.join", 0);
     set.accept("graceful.shutdown.max.wait", 12);
-
     // An output thread spins on its handshake with a frozen member, so others should not share it.
     set.accept("io.output.thread.count", 16);
     set.accept("io.balancer.interval.seconds", 0);
