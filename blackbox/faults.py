@@ -73,8 +73,9 @@ async def cluster(backups: int = 1) -> AsyncIterator[list[Gateway]]:
         yield nodes
         assert not (faults := [c.fault for node in nodes for c in node.connections if c.fault]), faults[0]
     finally:
-        for index, node in enumerate(nodes):
+        for node in nodes:  # All of them first: resetting the rules can fail.
             node.stop()
+        for index in range(len(nodes)):
             set_rules(index)
 
 
