@@ -8,10 +8,15 @@ Results = dict[str, dict[int, dict[str, float]]]
 
 STYLES = {
     "floor": ("C relay", "#777777"),
+    "floor-udp": ("C relay, UDP", "#b0b0b0"),
     "ws": ("Node ws", "#2e8b57"),
+    "wss": ("Node ws, TLS", "#7fbf3f"),
     "colyseus": ("Colyseus", "#8e5bd0"),
     "tickgate-tcp": ("Tickgate, TCP", "#0b62d6"),
     "tickgate-ws": ("Tickgate, WebSocket", "#e0620d"),
+    "tickgate-tls": ("Tickgate, TLS", "#17a2b8"),
+    "tickgate-wss": ("Tickgate, WSS", "#c9a100"),
+    "tickgate-udp": ("Tickgate, UDP", "#c2185b"),
 }
 LEFT, RIGHT, TOP, BOTTOM = 60, 540, 45, 320
 LEAST_MS, MOST_MS = 0.1, 100.0

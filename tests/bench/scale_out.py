@@ -12,7 +12,6 @@ import os
 import subprocess
 import tempfile
 import time
-import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +20,6 @@ import gateway
 SEATS = 8
 # The same load for every gateway that is compared, and with no optimising compiler to compete with theirs.
 LOAD = ["java", "-XX:TieredStopAtLevel=1", "-jar", "target/tickgate.jar"]
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass
@@ -30,21 +28,15 @@ class Node:
     tcp_port: int
     admin_port: int
 
-    def get(self, path: str) -> str:
-        with DIRECT.open(f"http://127.0.0.1:{self.admin_port}{path}", timeout=10) as reply:
-            return str(reply.read().decode())
-
     def await_ready(self) -> None:
         for _ in range(600):
-            try:
-                self.get("/health/ready")
+            if gateway.is_ready(self.admin_port):
                 return
-            except OSError:
-                time.sleep(0.2)
+            time.sleep(0.2)
         raise SystemExit("a node did not turn ready")
 
     def metric(self, name: str) -> float:
-        lines = self.get("/metrics").splitlines()
+        lines = gateway.get(self.admin_port, "/metrics").splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
 
     def cpu_seconds(self) -> float:
@@ -58,7 +50,7 @@ def start(work: Path, count: int) -> list[Node]:
     nodes = []
     for first in range(0, len(ports), 4):
         cluster = {"discovery": "static", "members": members, "port": ports[first + 3]} if count > 1 else {}
-        command = gateway.command(work, ports[first:first + 3], SEATS, cluster)
+        command = gateway.command(work, ports[first:first + 3], SEATS, {"cluster": cluster})
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         nodes.append(Node(process, ports[first], ports[first + 2]))
     return nodes

@@ -1,5 +1,9 @@
-// The workload of compare.py on the `ws` package, as people usually write it.  node ws-relay.js PORT
+// The workload of compare.py on the `ws` package, as people usually write it.
+// node ws-relay.js PORT [CERTIFICATE KEY]
 import { Buffer } from "node:buffer";
+import { readFileSync } from "node:fs";
+import http from "node:http";
+import https from "node:https";
 import { WebSocketServer } from "ws";
 
 const rooms = new Map();
@@ -16,7 +20,13 @@ function openRoom(id) {
   return room;
 }
 
-new WebSocketServer({ host: "127.0.0.1", port: +process.argv[2] }).on("connection", (socket) => {
+const [port, certificate, key] = process.argv.slice(2);
+const server = key
+  ? https.createServer({ cert: readFileSync(certificate), key: readFileSync(key) })
+  : http.createServer();
+server.listen(+port, "127.0.0.1");
+
+new WebSocketServer({ server }).on("connection", (socket) => {
   socket.on("error", () => {});
   socket.once("message", (hello) => {
     const id = hello.readUInt32LE(0),
