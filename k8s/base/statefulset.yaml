@@ -54,6 +54,8 @@ spec:
             - name: TICKGATE_RUNTIME_EVENT_LOOPS
               valueFrom:
                 resourceFieldRef: {resource: requests.cpu}
+            # A new pod gets its share of the matches at once, and one core needs this long to compile for them.
+            - {name: TICKGATE_RUNTIME_WARM_UP, value: 15s}
             - {name: TICKGATE_HISTORY_DIRECTORY, value: /var/lib/tickgate/history}
             # Below the volume's limit, which no process can see and for which the pod is evicted.
             - {name: TICKGATE_HISTORY_MAX_BYTES, value: 9GiB}

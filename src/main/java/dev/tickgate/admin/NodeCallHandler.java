@@ -54,13 +54,14 @@ public final class NodeCallHandler implements Mailbox<ToHost> {
   @Override
   public void receive(Batch<ToHost> batch) {
     for (ToHost mail : batch.messages()) {
+      ToHost.FromAdmin asked = (ToHost.FromAdmin) mail;
       Consumer<AdminReply> reply =
           answer ->
               loop.send(
                   batch.sender(),
                   new Batch<>(
-                      loop.address(), List.of(new ToGateway.Answered(mail.connection(), answer))));
-      AdminCall call = ((ToHost.FromAdmin) mail).call();
+                      loop.address(), List.of(new ToGateway.Answered(asked.connection(), answer))));
+      AdminCall call = asked.call();
       if (call instanceof AdminCall.ReadReplay read) {
         readReplay(read, reply);
       } else if (call instanceof AdminCall.ListReplays list) {

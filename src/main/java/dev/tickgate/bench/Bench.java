@@ -76,6 +76,7 @@ public final class Bench {
     }
     tally.jitterMicros.reset();
     tally.inputToFrameMicros.reset();
+    tally.commandLagMicros.reset();
     long framesBefore = tally.frames.sum();
     long startNanos = System.nanoTime();
     play("measuring", plan.duration());
@@ -86,6 +87,10 @@ public final class Bench {
         hertz(frames, System.nanoTime() - startNanos));
     print("frame jitter", tally.jitterMicros.getIntervalHistogram());
     print("input to frame", tally.inputToFrameMicros.getIntervalHistogram());
+    print("command lag", tally.commandLagMicros.getIntervalHistogram());
+    if (plan.udp()) {
+      out.printf(Locale.ROOT, "on UDP          %d of %d players%n", tally.onUdp.get(), players);
+    }
     out.printf(
         Locale.ROOT,
         "frames          %d, mismatches %d, dropped inputs %d, reconnects %d%n",
@@ -95,6 +100,9 @@ public final class Bench {
         tally.reconnects.sum());
     if (frames == 0) {
       tally.fault.complete("no frame came while measuring");
+    } else if (plan.udp() && tally.onUdp.get() == 0) {
+      tally.fault.complete(
+          "no player got onto UDP; is it on (udp.enabled), and can its port be reached?");
     }
   }
 

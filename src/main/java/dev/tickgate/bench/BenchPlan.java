@@ -1,5 +1,6 @@
 package dev.tickgate.bench;
 
+import io.vertx.core.net.ClientSSLOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -9,11 +10,15 @@ import org.jspecify.annotations.Nullable;
  * What load to make.
  *
  * @param urls the players of each room take these in turn
+ * @param udp whether players move to UDP, as the SDKs do
+ * @param tls what players trust
  * @param tickRate what the profile must have, or null for any
  * @param ticketFor gives the ticket for a room and a player, or an empty one
  */
 public record BenchPlan(
     List<String> urls,
+    boolean udp,
+    ClientSSLOptions tls,
     String profile,
     int rooms,
     int players,
@@ -21,4 +26,12 @@ public record BenchPlan(
     int inputBytes,
     Duration warmUp,
     Duration duration,
-    BiFunction<String, String, String> ticketFor) {}
+    BiFunction<String, String, String> ticketFor) {
+  boolean isEncrypted() {
+    return urls.stream().anyMatch(BenchPlan::isEncrypted);
+  }
+
+  static boolean isEncrypted(String url) {
+    return url.startsWith("tls:") || url.startsWith("wss:");
+  }
+}

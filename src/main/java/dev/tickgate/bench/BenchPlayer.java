@@ -4,6 +4,7 @@ import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tickgate.client.MatchState;
+import dev.tickgate.client.Transport;
 import dev.tickgate.client.core.ClientCore;
 import dev.tickgate.client.core.CoreEvent;
 import dev.tickgate.client.core.CoreOptions;
@@ -12,10 +13,8 @@ import dev.tickgate.protocol.Frame;
 import dev.tickgate.protocol.wire.Message.Welcome;
 import dev.tickgate.protocol.wire.Nanos;
 import io.vertx.core.Vertx;
-import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 import java.util.function.ObjLongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Plays one seat: a timestamped command in every input. Runs on its room's event loop. */
 final class BenchPlayer {
@@ -26,10 +25,11 @@ final class BenchPlayer {
   private final FrameComparer comparer;
   private final Vertx vertx;
   private final ClientCore core;
+  private final CommandTimes commands;
   private long timerNanos = NEVER;
   private long timer = -1;
   private long lastFrameNanos = NEVER;
-  private byte @Nullable [] queuedCommand;
+  private boolean onUdp;
   private boolean checked;
   private boolean counted;
 
@@ -42,6 +42,7 @@ final class BenchPlayer {
     this.plan = plan;
     this.tally = tally;
     this.comparer = comparer;
+    this.commands = new CommandTimes(tally, plan.inputBytes());
     this.vertx = clients.context().owner();
     this.core =
         new ClientCore(
@@ -61,10 +62,7 @@ final class BenchPlayer {
 
   private void drive(ObjLongConsumer<ClientCore> event) {
     long nowNanos = nowNanos();
-    if (queuedCommand != null && core.queuedCommands() > 0) {
-      // The core still holds this array, so the stamp is the time at which it leaves.
-      ByteBuffer.wrap(queuedCommand).putLong(nowNanos);
-    }
+    sendCommand(nowNanos);
     event.accept(core, nowNanos);
     for (CoreEvent happened = core.nextEvent(); happened != null; happened = core.nextEvent()) {
       onEvent(happened);
@@ -72,15 +70,19 @@ final class BenchPlayer {
     for (Frame frame : core.poll(nowNanos)) {
       onFrame(frame, nowNanos);
     }
-    if (core.state() == MatchState.PLAYING && core.queuedCommands() == 0 && !tally.fault.isDone()) {
-      queuedCommand = ByteBuffer.allocate(plan.inputBytes()).putLong(nowNanos).array();
-      core.send(queuedCommand, nowNanos);
-    }
+    sendCommand(nowNanos);
+    commands.noteIfLeft(core, nowNanos);
     if (core.isFinished() && !counted) {
       counted = true;
       tally.finished.incrementAndGet();
     }
     setTimer(nowNanos);
+  }
+
+  private void sendCommand(long nowNanos) {
+    if (checked && core.state() == MatchState.PLAYING && !tally.fault.isDone()) {
+      commands.sendIfDue(core, nowNanos);
+    }
   }
 
   private void onEvent(CoreEvent event) {
@@ -140,12 +142,15 @@ final class BenchPlayer {
       tally.jitterMicros.recordValue(Math.abs(nowNanos - lastFrameNanos - periodNanos) / 1000);
     }
     lastFrameNanos = nowNanos;
+    if (plan.udp() && onUdp != (core.linkStats().transport() == Transport.UDP)) {
+      onUdp = !onUdp;
+      tally.onUdp.addAndGet(onUdp ? 1 : -1);
+    }
     for (Entry entry : frame.entries()) {
       if (entry.isInput()
           && entry.slot() == core.welcome().slot()
           && entry.payload().length >= Long.BYTES) {
-        tally.inputToFrameMicros.recordValue(
-            Math.max(0, nowNanos - ByteBuffer.wrap(entry.payload()).getLong()) / 1000);
+        commands.onLanded(entry.payload(), nowNanos);
       }
     }
   }

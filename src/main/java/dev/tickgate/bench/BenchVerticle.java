@@ -4,9 +4,14 @@ import dev.tickgate.client.core.CoreOptions;
 import dev.tickgate.client.core.DelayOptions;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Wire;
+import io.netty.handler.ssl.OpenSsl;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.net.JdkSSLEngineOptions;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.OpenSSLEngineOptions;
+import io.vertx.core.net.SSLEngineOptions;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,12 +40,19 @@ final class BenchVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
+    SSLEngineOptions tls =
+        plan.isEncrypted() && OpenSsl.isAvailable()
+            ? new OpenSSLEngineOptions()
+            : new JdkSSLEngineOptions();
     VertxNetwork.Clients clients =
         new VertxNetwork.Clients(
             context,
-            vertx.createNetClient(),
+            plan,
+            vertx.createNetClient(new NetClientOptions().setSslEngineOptions(tls)),
             vertx.createWebSocketClient(
-                new WebSocketClientOptions().setMaxConnections(Integer.MAX_VALUE)));
+                new WebSocketClientOptions()
+                    .setSslEngineOptions(tls)
+                    .setMaxConnections(Integer.MAX_VALUE)));
     Iterator<String> unopened = rooms.iterator();
     vertx.setPeriodic(
         1,

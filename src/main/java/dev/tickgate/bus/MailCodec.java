@@ -31,6 +31,7 @@ final class MailCodec {
   private static final int FROM_ADMIN = 6;
   private static final int REQUEST = 7;
   private static final int ATTACH = 8;
+  private static final int INPUTS = 9;
   private static final int SEALED = 64;
   private static final int ADMITTED = 65;
   private static final int MISROUTED = 66;
@@ -51,6 +52,8 @@ final class MailCodec {
   static void write(WireWriter out, Object mail) {
     if (mail instanceof ToGateway.Sealed m) {
       out.u8(SEALED).str(m.match()).bool(m.delayed()).uint(m.seq()).bytes(m.bytes());
+    } else if (mail instanceof ToHost.Inputs m) {
+      out.u8(INPUTS).bytes(m.packed());
     } else if (mail instanceof ToHost.FromClient m) {
       writeMessage(out.u8(FROM_CLIENT).int64(m.connection()), m.message());
     } else if (mail instanceof ToGateway.ToOne m) {
@@ -116,6 +119,7 @@ final class MailCodec {
           case SEALED ->
               new ToGateway.Sealed(
                   in.str("match"), in.bool("delayed"), in.uint("seq"), in.bytes("frame"));
+          case INPUTS -> new ToHost.Inputs(in.bytes("inputs"));
           case FROM_CLIENT ->
               new ToHost.FromClient(
                   connection(in), ClusterFormat.readRecord(in, Decoder::fromClient));

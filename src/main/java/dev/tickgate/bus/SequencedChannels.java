@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.store.ClusterFormat;
@@ -173,7 +172,7 @@ public final class SequencedChannels<T> {
 
   private static boolean areInputs(Batch<?> batch) {
     for (Object mail : batch.messages()) {
-      if (!(mail instanceof ToHost.FromClient said && said.message() instanceof Input)) {
+      if (!(mail instanceof ToHost.Inputs)) {
         return false;
       }
     }

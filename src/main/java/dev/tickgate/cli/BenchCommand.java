@@ -8,20 +8,21 @@ import dev.tickgate.bench.BenchPlan;
 import dev.tickgate.config.Authority;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
-import dev.tickgate.gateway.transport.GatewayVerticle;
 import dev.tickgate.node.ListenUrls;
 import dev.tickgate.node.Node;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.server.Ticket;
+import dev.tickgate.web.CertificateLoader;
 import io.vertx.core.Vertx;
+import io.vertx.core.net.ClientSSLOptions;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -65,7 +66,7 @@ final class BenchCommand extends SettingsCommand {
   @Option(
       names = "--transport",
       paramLabel = "KIND",
-      description = "tcp, ws, or both mixed in each room.")
+      description = "tcp, ws, or both mixed in each room; with TLS if the settings say so.")
   Transports transport = Transports.BOTH;
 
   @Option(
@@ -89,8 +90,18 @@ final class BenchCommand extends SettingsCommand {
       names = "--url",
       paramLabel = "URL",
       description =
-          "A tcp:// or ws:// address, instead of --transport and the settings' address. Repeat it to spread each room over several.")
+          "A tcp://, tls://, ws:// or wss:// address, instead of --transport and the settings' address. Repeat it to spread each room over several.")
   @Nullable List<String> urls;
+
+  @Option(names = "--udp", description = "Has the players move to UDP, as the SDKs do.")
+  boolean udp;
+
+  @Option(
+      names = "--trust",
+      paramLabel = "FILE",
+      description =
+          "The PEM certificates to trust under TLS. Without it: the JDK's for --url, and else the settings' own.")
+  @Nullable Path trust;
 
   @Override
   public Integer call() throws SettingsException, CommandFailure, InterruptedException {
@@ -111,16 +122,17 @@ final class BenchCommand extends SettingsCommand {
       throw new CommandFailure("bench signs its tickets with auth.ticketSecret, which is not set");
     }
     if (urls == null
-        && Stream.concat(
-                settings.tls().ports().stream(), settings.listen().proxyProtocol().stream())
+        && settings.listen().proxyProtocol().stream()
             .anyMatch(port -> port != Settings.Port.ADMIN)) {
       throw new CommandFailure(
-          "bench speaks neither TLS nor the PROXY protocol; give --url with a plain address");
+          "bench does not speak the PROXY protocol; give --url with the proxy's address");
     }
     Tickets tickets = new Tickets(settings.auth(), InstantSource.system());
     BenchPlan plan =
         new BenchPlan(
-            urls == null ? urlsOf(settings.listen()) : checked(urls),
+            urls == null ? urlsOf(settings) : checked(urls),
+            udp,
+            tlsOf(settings),
             profileName,
             rooms,
             players,
@@ -161,18 +173,26 @@ final class BenchCommand extends SettingsCommand {
 
   private static boolean isAddress(String url) {
     try {
-      return url.matches("(tcp|ws)://[^/?#]+:\\d{1,5}(/[\\w/.-]*)?")
+      return url.matches("(tcp|tls|wss?)://[^/?#]+:\\d{1,5}(/[\\w/.-]*)?")
           && Authority.of(new URI(url)).isPresent();
     } catch (URISyntaxException e) {
       return false;
     }
   }
 
-  private List<String> urlsOf(Settings.Listen listen) {
-    String host = listen.host().matches("[0.:]+") ? "127.0.0.1" : listen.host();
-    String tcp = "tcp://" + ListenUrls.authority(host, listen.tcpPort());
-    String webSocket =
-        "ws://" + ListenUrls.authority(host, listen.httpPort()) + GatewayVerticle.WEBSOCKET_PATH;
+  private ClientSSLOptions tlsOf(Settings settings) throws SettingsException {
+    // The address in the settings is seldom a name in the certificate, so there the certificate
+    // alone counts.
+    ClientSSLOptions options =
+        new ClientSSLOptions().setHostnameVerificationAlgorithm(urls == null ? "" : "HTTPS");
+    Path trusted = trust == null && urls == null ? settings.tls().certificateFile() : trust;
+    return trusted == null ? options : options.setTrustOptions(CertificateLoader.trusted(trusted));
+  }
+
+  private List<String> urlsOf(Settings settings) {
+    ListenUrls at = new ListenUrls(settings.listen(), settings.tls()).fromHere();
+    String tcp = at.tcp();
+    String webSocket = at.webSocket();
     return switch (transport) {
       case TCP -> List.of(tcp);
       case WS -> List.of(webSocket);

@@ -25,9 +25,7 @@ final class ServeCommand extends SettingsCommand {
   @Override
   public Integer call() throws SettingsException, StartupFailure, InterruptedException {
     LiveSettings settings = new LiveSettings(config, environment());
-    if (settings.get().cluster().isOn()) {
-      JvmWarmUp.run();
-    }
+    JvmWarmUp.run(settings.get());
     Logging.setLevel(settings.get().logLevel());
     settings.get().warnings().forEach(LOG::warn);
     // Before the start: a member that has joined holds data, and must not just vanish.

@@ -37,6 +37,15 @@ public final class LiveSettings implements Supplier<Settings> {
             : SettingsReader.parse(file.toString(), lastSeen, environment);
   }
 
+  /** Settings that never change. */
+  public LiveSettings(Settings fixed) {
+    this.file = null;
+    this.environment = Map.of();
+    this.lastSeen = new byte[0];
+    this.lastTried = lastSeen;
+    this.current = fixed;
+  }
+
   @Override
   public Settings get() {
     return current;

@@ -1,6 +1,7 @@
 package dev.tickgate.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -40,12 +41,7 @@ final class Schema {
             read(root, "webhooks", BackendSchema::webhooks),
             read(root, "replays", BackendSchema::replays),
             read(root, "history", Schema::history),
-            read(
-                root,
-                "runtime",
-                section ->
-                    section.integer(
-                        "eventLoops", Runtime.getRuntime().availableProcessors(), 1, 1024)),
+            read(root, "runtime", Schema::runtime),
             read(
                 root,
                 "websocket",
@@ -202,5 +198,12 @@ final class Schema {
               + " beside the first; more copies need more nodes");
     }
     return warnings;
+  }
+
+  private static Settings.Tuning runtime(Section section) {
+    return new Settings.Tuning(
+        section.integer("eventLoops", Runtime.getRuntime().availableProcessors(), 1, 1024),
+        section.get("shortcuts", true, Values::bool),
+        section.duration("warmUp", ofSeconds(3), "0s", "1m"));
   }
 }

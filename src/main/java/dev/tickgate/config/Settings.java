@@ -20,7 +20,7 @@ public record Settings(
     Webhooks webhooks,
     Replays replays,
     History history,
-    int eventLoops,
+    Tuning runtime,
     Origins origins,
     boolean demo,
     LogLevel logLevel,
@@ -31,6 +31,8 @@ public record Settings(
     HTTP,
     ADMIN
   }
+
+  public record Tuning(int eventLoops, boolean shortcuts, long warmUpNanos) {}
 
   public record Listen(
       String host, int tcpPort, int httpPort, int adminPort, List<Port> proxyProtocol) {
@@ -204,7 +206,7 @@ public record Settings(
         webhooks,
         replays,
         history,
-        eventLoops,
+        runtime,
         origins,
         demo,
         logLevel,

@@ -9,9 +9,11 @@ import dev.tickgate.bus.ToGateway;
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.gateway.feed.FrameCursor;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.server.HeapSize;
 import dev.tickgate.protocol.server.KeptMessage;
 import dev.tickgate.protocol.server.Reattachment;
 import dev.tickgate.protocol.server.Ticket;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Refusal;
@@ -102,6 +104,21 @@ final class Attachment {
               ? new ToHost.FromClient(connection.id, message)
               : new ToHost.Request(connection.id, kept),
           heapBytes);
+    }
+    return null;
+  }
+
+  /** As for any other message. */
+  @Nullable
+  Refusal forward(InputView input, int recentBytes) {
+    if (!gateway.canPost(host, recentBytes)) {
+      return HOST_BEHIND;
+    }
+    if (uncommitted != null) {
+      uncommitted.add(input.toInput(), HeapSize.of(input));
+    }
+    if (stage != Stage.SEARCHING) {
+      gateway.postInput(host, connection.id, input);
     }
     return null;
   }

@@ -17,6 +17,7 @@ import dev.tickgate.memory.BufferBudget;
 import dev.tickgate.memory.PendingSockets;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.server.Referral;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
@@ -97,14 +98,19 @@ public final class Connection implements MessageAssembler.Receiver {
   }
 
   public void onBytes(byte[] bytes) {
+    onBytes(bytes, bytes.length);
+  }
+
+  /** Takes the first bytes of an array, which the caller may use again afterwards. */
+  public void onBytes(byte[] bytes, int count) {
     gateway.onRead();
     idleMonitor.onHeard(gateway.turnNanos());
     if (!isListening()) {
-      discarder.discard(bytes.length);
+      discarder.discard(count);
       return;
     }
     try {
-      assembler.append(bytes, this);
+      assembler.append(bytes, count, gateway.input, this);
     } catch (WireException e) {
       refuse(e.toRefusal());
     } catch (RuntimeException bug) {
@@ -342,6 +348,9 @@ public final class Connection implements MessageAssembler.Receiver {
   }
 
   void checkTimers(long nowNanos) {
+    if (state == State.CLOSED) {
+      return;
+    }
     discarder.beginRound();
     forwarder.onSweep();
     countBuffers();
@@ -364,6 +373,20 @@ public final class Connection implements MessageAssembler.Receiver {
         }
       }
       case CLOSED -> {}
+    }
+  }
+
+  @Override
+  public void onInput(InputView input, int size) {
+    if (attachment == null
+        || state != State.JOINED
+        || !rateLimit.takeInput(size, gateway.turnNanos())) {
+      onMessage(input.toInput(), size);
+      return;
+    }
+    Refusal refusal = forwarder.forward(input, attachment);
+    if (refusal != null) {
+      refuseNow(refusal);
     }
   }
 

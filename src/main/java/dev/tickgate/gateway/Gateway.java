@@ -1,10 +1,8 @@
 package dev.tickgate.gateway;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.tickgate.bus.Batch;
-import dev.tickgate.bus.DeadlineTimer;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.bus.Mailbox;
 import dev.tickgate.bus.RoomPlacement;
@@ -17,6 +15,7 @@ import dev.tickgate.gateway.feed.MatchFeed;
 import dev.tickgate.memory.PendingSockets;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.server.HeapSize;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.UdpOffer;
 import dev.tickgate.protocol.wire.Message.Welcome;
@@ -40,7 +39,7 @@ import org.slf4j.LoggerFactory;
 /** The connections of one event loop, and their mail to and from the hosts. */
 public final class Gateway implements Mailbox<ToGateway> {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
-  private static final long MAX_TIMER_STEP_NANOS = MILLISECONDS.toNanos(250);
+
   private static final int MAX_LOOK_UPS = 1024;
 
   /** While a match moves, its old host and its new one can both have readers here. */
@@ -51,14 +50,15 @@ public final class Gateway implements Mailbox<ToGateway> {
   final GatewayServices services;
   final CatchUpQueue catchUp;
   final RoomPlacement placement;
+  final InputView input = new InputView();
 
   private final Map<Long, Connection> connections = new LinkedHashMap<>();
   private final Map<FeedKey, MatchFeed> feeds = new HashMap<>();
   private final HostOutbox mail;
   private final Deque<Connection> awaitingTurn = new ArrayDeque<>();
-  private final DeadlineTimer timers;
-  private final long timerStepNanos;
+  private final ConnectionSweep sweep;
   private @Nullable Function<Welcome, UdpOffer> udpOffers;
+  private final Runnable flush = this::flush;
   private long lastId;
   private int reads;
   private long turnNanos;
@@ -74,16 +74,13 @@ public final class Gateway implements Mailbox<ToGateway> {
     this.placement = new RoomPlacement(services.router().hosts(), loop::nowNanos);
     this.mail = new HostOutbox(loop, services.budget());
     this.catchUp = new CatchUpQueue(loop, this::post);
-    this.timers = new DeadlineTimer(loop, this::checkTimers);
-    long shortestTimeout =
-        Math.min(services.limits().idleTimeoutNanos(), services.limits().helloTimeoutNanos());
-    this.timerStepNanos = Math.min(MAX_TIMER_STEP_NANOS, shortestTimeout / 10);
+    this.sweep = new ConnectionSweep(loop, connections.values(), services.limits());
   }
 
   public Connection open(Socket socket, Transport transport, PendingSockets.Entry pending) {
     Connection connection = new Connection(++lastId, this, socket, transport, pending);
     connections.put(connection.id, connection);
-    timers.runBy(loop.nowNanos() + timerStepNanos);
+    sweep.onOpened();
 
     return connection;
   }
@@ -154,6 +151,11 @@ public final class Gateway implements Mailbox<ToGateway> {
 
   void post(String host, ToHost message, int heapBytes) {
     mail.add(host, message, heapBytes);
+    flushSoon();
+  }
+
+  void postInput(String host, long connection, InputView input) {
+    mail.addInput(host, connection, input);
     flushSoon();
   }
 
@@ -298,7 +300,7 @@ public final class Gateway implements Mailbox<ToGateway> {
   private void flushSoon() {
     if (!flushDue) {
       flushDue = true;
-      loop.execute(this::flush);
+      loop.execute(flush);
     }
   }
 
@@ -315,15 +317,6 @@ public final class Gateway implements Mailbox<ToGateway> {
         reads = 0;
       }
     }
-  }
-
-  /** One sweep for all: a timer per connection would be moved at every message. */
-  private void checkTimers() {
-    long nowNanos = loop.nowNanos();
-    if (!connections.isEmpty()) {
-      timers.runBy(nowNanos + timerStepNanos);
-    }
-    forEachConnection(connection -> connection.checkTimers(nowNanos));
   }
 
   private void forEachConnection(Consumer<Connection> action) {

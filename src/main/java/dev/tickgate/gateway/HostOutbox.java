@@ -4,6 +4,10 @@ import dev.tickgate.bus.BatchBuilder;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.bus.ToHost;
 import dev.tickgate.memory.BufferBudget;
+import dev.tickgate.protocol.server.HeapSize;
+import dev.tickgate.protocol.wire.InputView;
+import dev.tickgate.protocol.wire.WireWriter;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +20,10 @@ final class HostOutbox {
   // Far more than waits for a host that keeps up.
   private static final int RESERVE_SHARE = 8;
 
+  private static final int MAX_PACKED_BYTES = 4096;
+  // Hosts come and go with their lanes.
+  private static final int MAX_KEPT_WRITERS = 64;
+
   private final Loop loop;
   private final BufferBudget budget;
   private final long maxBytes;
@@ -23,6 +31,7 @@ final class HostOutbox {
   private final AtomicLong unreceivedBytes = new AtomicLong();
 
   private final Map<String, Long> unreceivedByHost = new ConcurrentHashMap<>();
+  private final Map<String, WireWriter> inputsByHost = new LinkedHashMap<>();
   private long unsentBytes;
 
   HostOutbox(Loop loop, BufferBudget budget) {
@@ -33,8 +42,22 @@ final class HostOutbox {
 
   /** {@code bytes} is what the message takes of the heap. */
   void add(String host, ToHost message, int bytes) {
+    WireWriter earlier = inputsByHost.get(host);
+    if (earlier != null) {
+      pack(host, earlier);
+    }
     unsent.add(host, message, bytes);
     unsentBytes += bytes;
+  }
+
+  void addInput(String host, long connection, InputView input) {
+    WireWriter inputs = inputsByHost.computeIfAbsent(host, unused -> new WireWriter());
+    int before = inputs.size();
+    ToHost.Inputs.append(inputs, connection, input);
+    unsentBytes += inputs.size() - before;
+    if (inputs.size() >= MAX_PACKED_BYTES) {
+      pack(host, inputsByHost.remove(host));
+    }
   }
 
   /**
@@ -50,9 +73,22 @@ final class HostOutbox {
   }
 
   void send() {
+    inputsByHost.forEach(this::pack);
+    if (inputsByHost.size() > MAX_KEPT_WRITERS) {
+      inputsByHost.clear();
+    }
     unsent.forEachAddress(this::count);
     unsentBytes = 0;
     unsent.sendAll(loop, (host, bytes) -> count(host, -bytes));
+  }
+
+  private void pack(String host, WireWriter inputs) {
+    int size = inputs.size();
+    if (size > 0) {
+      unsent.add(
+          host, new ToHost.Inputs(inputs.takeBytes()), size + HeapSize.MESSAGE_OVERHEAD_BYTES);
+      unsentBytes += HeapSize.MESSAGE_OVERHEAD_BYTES;
+    }
   }
 
   private void count(String host, long bytes) {

@@ -2,6 +2,7 @@ package dev.tickgate.gateway;
 
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.server.HeapSize;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Pong;
@@ -56,6 +57,12 @@ final class RequestForwarder {
       return from.forward(message, heapBytes, recentBytes);
     }
     return null;
+  }
+
+  /** As for any other message. */
+  @Nullable Refusal forward(InputView input, Attachment from) {
+    recentBytes += HeapSize.of(input);
+    return from.forward(input, recentBytes);
   }
 
   void onSweep() {

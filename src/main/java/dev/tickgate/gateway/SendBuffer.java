@@ -5,7 +5,7 @@ import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.protocol.wire.Encoder;
 import dev.tickgate.protocol.wire.Message;
-import java.nio.ByteBuffer;
+import dev.tickgate.protocol.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -96,10 +96,12 @@ public final class SendBuffer {
   }
 
   private byte[] concatenate(byte[] head) {
-    ByteBuffer all = ByteBuffer.allocate(queuedBytes).put(head);
-    rest.forEach(all::put);
+    WireWriter all = new WireWriter(queuedBytes).raw(head);
+    for (int i = 0; i < rest.size(); i++) {
+      all.raw(rest.get(i));
+    }
     rest.clear();
-    return all.array();
+    return all.toBytes();
   }
 
   private void onTaken(int count) {

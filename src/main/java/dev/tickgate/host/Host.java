@@ -94,7 +94,7 @@ public final class Host implements HostControl, Mailbox<ToHost> {
                     mail instanceof ToHost.Join
                         || mail instanceof ToHost.Attach
                         || mail instanceof ToHost.FromAdmin)
-            .map(mail -> new ToGateway.Misrouted(mail.connection()))
+            .map(mail -> new ToGateway.Misrouted(((ToHost.OfConnection) mail).connection()))
             .toList();
     if (!answers.isEmpty()) {
       loop.send(batch.sender(), new Batch<>(loop.address(), answers));

@@ -14,8 +14,8 @@ import dev.tickgate.host.request.RequestRefuser;
 import dev.tickgate.host.request.RoomFactory;
 import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.ErrorCode;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
-import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Nullable;
 import dev.tickgate.room.Checkpoint;
@@ -37,6 +37,7 @@ final class HostSession {
   private final HistoryReader history;
   private final JoinRequestHandler joins;
   private final AdminCallHandler adminCalls;
+  private final InputView input = new InputView();
   private boolean stopped;
 
   HostSession(Loop loop, HostServices services, RandomGenerator random, Journal journal) {
@@ -51,10 +52,15 @@ final class HostSession {
   void receive(Batch<ToHost> batch) {
     long nowNanos = rooms.nowNanos();
     for (ToHost message : batch.messages()) {
-      if (message instanceof ToHost.FromClient sent) {
-        onClientMessage(batch.sender(), sent, nowNanos);
-      } else {
-        ConnectionId connection = new ConnectionId(batch.sender(), message.connection());
+      if (message instanceof ToHost.Inputs inputs) {
+        onInputs(batch.sender(), inputs, nowNanos);
+      } else if (message instanceof ToHost.FromClient sent) {
+        ConnectionIndex.Served served = rooms.byConnection.get(batch.sender(), sent.connection());
+        if (served != null) {
+          onClientMessage(served, sent.message(), nowNanos);
+        }
+      } else if (message instanceof ToHost.OfConnection one) {
+        ConnectionId connection = new ConnectionId(batch.sender(), one.connection());
         try {
           onMail(connection, message);
         } catch (RuntimeException bug) {
@@ -143,17 +149,19 @@ final class HostSession {
     }
   }
 
-  private void onClientMessage(String gateway, ToHost.FromClient sent, long nowNanos) {
-    ConnectionIndex.Served served = rooms.byConnection.get(gateway, sent.connection());
-    if (served == null) {
-      return;
-    }
-    HostedRoom hosted = served.hosted();
-    ConnectionId connection = served.id();
-    Message message = sent.message();
-    if (!(message instanceof Input input && rooms.takeIfRoutine(served, input, nowNanos))) {
-      rooms.apply(hosted, room -> room.receive(connection, message, nowNanos), nowNanos);
-    }
+  private void onInputs(String gateway, ToHost.Inputs inputs, long nowNanos) {
+    inputs.forEach(
+        input,
+        connection -> {
+          ConnectionIndex.Served served = rooms.byConnection.get(gateway, connection);
+          if (served != null && !rooms.takeIfRoutine(served, input, nowNanos)) {
+            onClientMessage(served, input.toInput(), nowNanos);
+          }
+        });
+  }
+
+  private void onClientMessage(ConnectionIndex.Served from, Message message, long nowNanos) {
+    rooms.apply(from.hosted(), room -> room.receive(from.id(), message, nowNanos), nowNanos);
   }
 
   private void onJoin(ConnectionId connection, ToHost.Join join) {

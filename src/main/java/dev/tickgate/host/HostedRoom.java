@@ -134,7 +134,7 @@ public final class HostedRoom {
 
   /** Queues all that the room has decided. Returns whether its checkpoint changed. */
   boolean publish() {
-    List<byte[]> frames = new ArrayList<>();
+    List<byte[]> frames = new ArrayList<>(1);
     boolean revealed = false;
     for (Effect effect : room.takeEffects()) {
       if (effect instanceof Effect.Sealed sealed) {

@@ -9,7 +9,7 @@ import dev.tickgate.host.journal.CommitQueue;
 import dev.tickgate.host.journal.SnapshotStore;
 import dev.tickgate.host.report.MatchDeliveries;
 import dev.tickgate.protocol.EndReason;
-import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Room;
 import dev.tickgate.room.pacing.TickStagger;
@@ -158,7 +158,7 @@ public final class RoomTable {
   }
 
   /** See {@link Room#takeIfRoutine}. */
-  boolean takeIfRoutine(ConnectionIndex.Served from, Input input, long nowNanos) {
+  boolean takeIfRoutine(ConnectionIndex.Served from, InputView input, long nowNanos) {
     try {
       return from.hosted().room.takeIfRoutine(from.id(), from.seat(), input, nowNanos);
     } catch (RuntimeException bug) {

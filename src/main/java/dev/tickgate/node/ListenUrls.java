@@ -13,6 +13,15 @@ public record ListenUrls(Settings.Listen listen, Settings.Tls tls) {
     return of(Settings.Port.HTTP, "ws", "wss", listen.httpPort()) + GatewayVerticle.WEBSOCKET_PATH;
   }
 
+  /** Returns the addresses at which this machine reaches the node. */
+  public ListenUrls fromHere() {
+    String host = listen.host().matches("[0.:]+") ? "127.0.0.1" : listen.host();
+    return new ListenUrls(
+        new Settings.Listen(
+            host, listen.tcpPort(), listen.httpPort(), listen.adminPort(), listen.proxyProtocol()),
+        tls);
+  }
+
   public String demo() {
     return of(Settings.Port.HTTP, "http", "https", listen.httpPort()) + "/";
   }

@@ -101,14 +101,14 @@ public final class Node implements AutoCloseable {
     blocking.checkReplayFolder();
     this.history = blocking.openHistory();
     this.capacity = new NodeCapacity(settings.get(), history);
-    this.eventLoops = settings.get().eventLoops();
+    this.eventLoops = settings.get().runtime().eventLoops();
     Settings.Limits limits = settings.get().limits();
     this.budget = new BufferBudget(limits, eventLoops, registry);
     this.acceptor = new SocketAcceptor(budget, limits);
     try {
       this.mode =
           modes.create(
-              VertxTransports.builder(acceptor::configure),
+              VertxTransports.builder(acceptor::configure, settings.get().runtime().shortcuts()),
               blocking.busCertificates,
               history,
               registry);
@@ -130,7 +130,7 @@ public final class Node implements AutoCloseable {
       return start(
           settings,
           (builder, certificates, history, registry) ->
-              new SingleNodeMode(builder, initial.eventLoops(), history));
+              new SingleNodeMode(builder, initial.runtime().eventLoops(), history));
     }
     StartupSteps.checkPorts(initial.listen());
     new UdpListener(initial).checkPort();
@@ -140,7 +140,7 @@ public final class Node implements AutoCloseable {
             new ClusterMode(
                 initial.cluster(),
                 JoinedCluster.join(
-                    initial, certificates, builder, vertxOptions(initial.eventLoops())),
+                    initial, certificates, builder, vertxOptions(initial.runtime().eventLoops())),
                 history,
                 registry));
   }

@@ -4,6 +4,7 @@ import dev.tickgate.protocol.EndReason;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.server.KeptMessage;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.Confirm;
@@ -73,7 +74,7 @@ record MessageDispatcher(Room room, RoomParts parts, LobbyMessages lobbyMessages
     } else if (play == null) {
       turnDown(connection, message, "%s came before START", nowNanos);
     } else if (message instanceof Input input) {
-      Refusal refusal = play.input(occupant, input, nowNanos);
+      Refusal refusal = play.input(occupant, InputView.of(input), nowNanos);
       if (refusal != null) {
         room.refuse(connection, refusal, nowNanos);
       }

@@ -9,10 +9,10 @@ import dev.tickgate.protocol.server.Audience;
 import dev.tickgate.protocol.server.KeptMessage;
 import dev.tickgate.protocol.server.Reattachment;
 import dev.tickgate.protocol.server.Ticket;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
-import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.SnapshotInfo;
 import dev.tickgate.protocol.wire.Message.Start;
@@ -45,6 +45,7 @@ public final class Room {
   private final Lobby lobby;
   private final TakeoverWait takeover;
   private final LobbyMessages lobbyMessages;
+  private final RoomMemory memory;
   private @Nullable Start start;
   private @Nullable RunningMatch play;
   private @Nullable End end;
@@ -66,6 +67,7 @@ public final class Room {
     this.lobby = new Lobby(parts, waiting, nowNanos);
     this.takeover = parts.takeover();
     this.lobbyMessages = new LobbyMessages(parts);
+    this.memory = new RoomMemory(this, parts);
   }
 
   public static Room open(RoomSpec spec, RoomStats stats, TickStagger stagger, long nowNanos) {
@@ -133,7 +135,7 @@ public final class Room {
   }
 
   public RoomMemory memory() {
-    return new RoomMemory(this, parts);
+    return memory;
   }
 
   public QuickMatchSeats quickMatch() {
@@ -219,7 +221,7 @@ public final class Room {
    * need not advance the room. Otherwise it returns false, and the input is for {@link #receive}.
    */
   public boolean takeIfRoutine(
-      ConnectionId connection, @Nullable SeatHandle seat, Input input, long nowNanos) {
+      ConnectionId connection, @Nullable SeatHandle seat, InputView input, long nowNanos) {
     return seat instanceof Occupant occupant
         && connection.equals(occupant.connection())
         && play != null
@@ -335,8 +337,9 @@ public final class Room {
     return forgetNanos;
   }
 
-  public List<Effect> takeEffects() {
-    List<Effect> taken = List.copyOf(effects);
+  public List<Effect>
+      takeEffects() { // A usual tick has one, and a copy of a list goes through an array.
+    List<Effect> taken = effects.size() == 1 ? List.of(effects.get(0)) : List.copyOf(effects);
     effects.clear();
     return taken;
   }

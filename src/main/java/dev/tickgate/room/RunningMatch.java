@@ -5,10 +5,11 @@ import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.server.Audience;
+import dev.tickgate.protocol.wire.FrameWriter;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Checksum;
 import dev.tickgate.protocol.wire.Message.HashMismatch;
-import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.protocol.wire.Message.Pause;
 import dev.tickgate.protocol.wire.Message.Refusal;
 import dev.tickgate.protocol.wire.Message.Report;
@@ -22,7 +23,6 @@ import dev.tickgate.room.results.ResultCollector;
 import dev.tickgate.room.seats.Occupant;
 import dev.tickgate.room.seats.SeatTable;
 import dev.tickgate.room.snapshots.SnapshotScheduler;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A match from START to END: takes what players send, and decides when the match is over. */
@@ -121,7 +121,7 @@ final class RunningMatch implements FrameSealer.Contents {
   }
 
   /** Returns why the input is not allowed, or null. */
-  @Nullable Refusal input(Occupant occupant, Input input, long nowNanos) {
+  @Nullable Refusal input(Occupant occupant, InputView input, long nowNanos) {
     if (input.payloadBytes() > profile.maxInputBytes()) {
       return Refusal.of(
           ErrorCode.TOO_LARGE,
@@ -246,12 +246,12 @@ final class RunningMatch implements FrameSealer.Contents {
   }
 
   @Override
-  public List<Entry> entriesOf(int frame, long nowNanos) {
+  public void addEntries(FrameWriter entries, int frame, long nowNanos) {
     snapshots.beforeSealing(frame, nowNanos);
-    List<Entry> entries = seatTable.sealEntries(frame);
+    changed |= pauses.sealResume(entries);
+    seatTable.sealInto(entries, frame);
     changed |= serverInputs.sealInto(entries);
-    changed |= pauses.sealInto(entries);
-    return entries;
+    changed |= pauses.sealPause(entries);
   }
 
   @Override

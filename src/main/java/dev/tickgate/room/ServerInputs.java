@@ -1,6 +1,7 @@
 package dev.tickgate.room;
 
 import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.wire.FrameWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,7 +37,7 @@ final class ServerInputs {
   }
 
   /** Returns whether there were any. */
-  boolean sealInto(List<Entry> entries) {
+  boolean sealInto(FrameWriter entries) {
     if (waiting.isEmpty()) {
       return false;
     }

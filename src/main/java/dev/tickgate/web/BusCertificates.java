@@ -9,17 +9,10 @@ import io.vertx.core.http.ClientAuth;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
 /**
@@ -62,7 +55,9 @@ public record BusCertificates(KeyCertOptions own, PemTrustOptions authority) {
           Stream.of(store.getCertificateChain(store.aliases().nextElement()))
               .map(X509Certificate.class::cast)
               .toArray(X509Certificate[]::new);
-      X509TrustManager trust = trustIn(files.authorityFile());
+      X509TrustManager trust =
+          CertificateLoader.trustIn(
+              files.authorityFile(), authority.getCertValues().get(0).toString());
       trust.checkClientTrusted(chain, "UNKNOWN");
       trust.checkServerTrusted(chain, "UNKNOWN");
     } catch (SettingsException e) {
@@ -74,25 +69,6 @@ public record BusCertificates(KeyCertOptions own, PemTrustOptions authority) {
               + files.authorityFile()
               + " vouches for: "
               + e.getMessage());
-    }
-  }
-
-  private X509TrustManager trustIn(Path file) throws SettingsException {
-    try {
-      KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
-      anchors.load(null, null);
-      for (Certificate each :
-          CertificateFactory.getInstance("X.509")
-              .generateCertificates(
-                  new ByteArrayInputStream(authority.getCertValues().get(0).getBytes()))) {
-        anchors.setCertificateEntry("authority " + anchors.size(), each);
-      }
-      TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-      factory.init(anchors);
-      return (X509TrustManager) factory.getTrustManagers()[0];
-    } catch (GeneralSecurityException | IOException e) {
-      throw new SettingsException(
-          file + ": is not one or more certificates in PEM: " + e.getMessage());
     }
   }
 }

@@ -6,9 +6,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.tickgate.config.Settings;
 import dev.tickgate.config.SettingsException;
 import dev.tickgate.config.WatchedFiles;
+import io.netty.handler.ssl.OpenSsl;
 import io.vertx.core.Future;
 import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.net.ServerSSLOptions;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -52,7 +54,7 @@ public final class PortSecurity {
           .setSslHandshakeTimeout(timeoutNanos)
           .setSslHandshakeTimeoutUnit(NANOSECONDS)
           // A handshake costs milliseconds, which frames on the same loop must not wait for.
-          .setSslEngineOptions(new JdkSSLEngineOptions().setUseWorkerThread(true));
+          .setSslEngineOptions(engine().setUseWorkerThread(true));
     }
     return options;
   }
@@ -76,6 +78,12 @@ public final class PortSecurity {
                       failure ->
                           LOG.error("A port keeps its old certificate: {}", failure.toString())));
     }
+  }
+
+  private SSLEngineOptions engine() {
+    return settings.runtime().shortcuts() && OpenSsl.isAvailable()
+        ? new NativeTlsEngine()
+        : new JdkSSLEngineOptions();
   }
 
   private boolean isEncrypted(Settings.Port port) {

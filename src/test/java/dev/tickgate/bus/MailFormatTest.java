@@ -1,6 +1,7 @@
 package dev.tickgate.bus;
 
 import static dev.tickgate.sim.HelloBuilder.hello;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickgate.protocol.ErrorCode;
 import dev.tickgate.protocol.Pacing;
@@ -14,6 +15,7 @@ import dev.tickgate.protocol.server.Referral;
 import dev.tickgate.protocol.server.Rematch;
 import dev.tickgate.protocol.server.Role;
 import dev.tickgate.protocol.server.Ticket;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Leave;
@@ -24,8 +26,10 @@ import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.sim.ClusterFixtures;
 import dev.tickgate.sim.RawClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,6 +40,8 @@ class MailFormatTest {
         new Ticket.Valid("ann", "r", "m", "p", Role.REFEREE, 5, "pool", "", new Party("us", 2));
     Rematch rematch =
         new Rematch("m0", new byte[] {1}, List.of(new Seat(1, "ann", false, new byte[] {2})));
+    WireWriter inputs = new WireWriter();
+    ToHost.Inputs.append(inputs, 1L << 40, InputView.of(RawClient.inputOf(2, "a")));
     Peer peer = new Peer("10.0.0.1", "tcp");
     KeptMessage kept = new KeptMessage(2, new Leave());
     Welcome welcome =
@@ -68,6 +74,7 @@ class MailFormatTest {
             new ToHost.Attach(
                 1, new Reattachment(hello, new Ticket.Invalid("why"), 3, List.of(kept)), peer),
             new ToHost.FromClient(1, RawClient.inputOf(2, "a")),
+            new ToHost.Inputs(inputs.toBytes()),
             new ToHost.Request(1, kept),
             new ToHost.Fetch(1, 2, 3),
             new ToHost.FetchSnapshot(1, 2, 3),
@@ -104,5 +111,29 @@ class MailFormatTest {
           return out.toBytes();
         },
         bytes -> MailCodec.read(new WireReader(bytes)).orElseThrow());
+  }
+
+  @Test
+  void packedInputsKeepTheirConnectionsAndTheirOrder() {
+    List<Long> connections = List.of(1L, (long) Integer.MAX_VALUE, 1L << 31, (1L << 50) + 7);
+    WireWriter packed = new WireWriter();
+    connections.forEach(
+        connection ->
+            ToHost.Inputs.append(
+                packed, connection, InputView.of(RawClient.inputOf(2, "of " + connection))));
+    InputView input = new InputView();
+    List<Long> read = new ArrayList<>();
+
+    new ToHost.Inputs(packed.toBytes())
+        .forEach(
+            input,
+            connection -> {
+              read.add(connection);
+              assertThat(input.toInput())
+                  .usingRecursiveComparison()
+                  .isEqualTo(RawClient.inputOf(2, "of " + connection));
+            });
+
+    assertThat(read).isEqualTo(connections);
   }
 }

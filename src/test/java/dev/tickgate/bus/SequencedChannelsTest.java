@@ -6,7 +6,9 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Say;
+import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.sim.ClusterFixtures;
 import dev.tickgate.sim.ErrorLog;
 import dev.tickgate.sim.RawClient;
@@ -15,6 +17,7 @@ import dev.tickgate.sim.VirtualTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SequencedChannelsTest {
@@ -36,7 +39,7 @@ class SequencedChannelsTest {
       envelopes.add(
           time.now().toMillis()
               + " ms: "
-              + batch.messages().stream().map(ToHost::connection).toList());
+              + batch.messages().stream().flatMap(SequencedChannelsTest::connectionsOf).toList());
     }
 
     @Override
@@ -140,7 +143,9 @@ class SequencedChannelsTest {
     List<byte[]> sent = new ArrayList<>();
     new SequencedChannels<>(
             new VirtualLoop(time, GATEWAY, null), (to, envelope) -> sent.add(envelope), new Inbox())
-        .send(HOST, new Batch<>(GATEWAY, List.of(input(7))));
+        .send(
+            HOST,
+            new Batch<>(GATEWAY, List.of(new ToHost.FromClient(7, RawClient.inputOf(0, "a")))));
 
     host.onEnvelope(ClusterFixtures.frozen("envelope", sent.get(0)));
 
@@ -148,7 +153,18 @@ class SequencedChannelsTest {
   }
 
   private static ToHost input(int connection) {
-    return new ToHost.FromClient(connection, RawClient.inputOf(0, "a"));
+    WireWriter packed = new WireWriter();
+    ToHost.Inputs.append(packed, connection, InputView.of(RawClient.inputOf(0, "a")));
+    return new ToHost.Inputs(packed.toBytes());
+  }
+
+  private static Stream<Long> connectionsOf(ToHost mail) {
+    if (mail instanceof ToHost.OfConnection one) {
+      return Stream.of(one.connection());
+    }
+    Stream.Builder<Long> all = Stream.builder();
+    ((ToHost.Inputs) mail).forEach(new InputView(), all::add);
+    return all.build();
   }
 
   private void send(ToHost mail) {

@@ -13,6 +13,7 @@ import dev.tickgate.node.LogEscaper;
 import dev.tickgate.node.TestNode;
 import dev.tickgate.protocol.server.Ticket;
 import dev.tickgate.protocol.wire.Message.Welcome;
+import dev.tickgate.web.Pem;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -181,6 +183,7 @@ class CommandsTest {
               "frame rate",
               "frame jitter    p50",
               "input to frame  p50",
+              "command lag     p50",
               "mismatches 0");
 
       assertThat(bench.apply("--players 3 --rate 60").err())
@@ -188,6 +191,47 @@ class CommandsTest {
       assertThat(bench.apply("--players 3 --rate 60 --profile fixed30").err())
           .contains("runs at 30.0 Hz");
       assertThat(bench.apply("--players 0").status()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void benchPlaysOverTlsAndUdpAndChecksTheCertificate() throws Exception {
+    Pem.forName("EC", "ip:127.0.0.1", folder).writeTo(folder);
+    String trusted = folder.resolve("cert.pem").toString();
+    try (TestNode node =
+        new TestNode(
+            folder,
+            "tls: {certificateFile: cert.pem, keyFile: key.pem}\nudp: {port: 0}\nprofiles: {fixed30: {tickRate: 30, pacing: fixed}}")) {
+      Function<String, Result> bench =
+          options ->
+              run(
+                  ("bench --rooms 1 --players 2 --warm-up 0s --duration 2s " + options)
+                      .split(" ", -1));
+      String onLoopback =
+          "listen: {tcpPort: %d, httpPort: %d}\ntls: {certificateFile: cert.pem, keyFile: key.pem}"
+              .formatted(node.ports().tcpPort(), node.ports().httpPort());
+
+      Result fromSettings =
+          bench.apply("--udp -c " + Files.writeString(folder.resolve("bench.yaml"), onLoopback));
+      assertThat(fromSettings.out())
+          .as(fromSettings.err())
+          .contains("tls://", "wss://", "mismatches 0")
+          .containsPattern("on UDP +[12] of 2");
+      Result byUrl =
+          bench.apply(
+              "--trust " + trusted + " --url " + node.url("tls") + " --url " + node.url("wss"));
+      assertThat(byUrl.status()).as(byUrl.err()).isZero();
+
+      for (String url : List.of(node.url("tls"), node.url("wss"))) {
+        assertThat(bench.apply("--url " + url).err()).contains("is not trusted");
+        assertThat(
+                bench
+                    .apply("--trust " + trusted + " --url " + url.replace("127.0.0.1", "localhost"))
+                    .err())
+            .contains("is not trusted", "localhost");
+      }
+      assertThat(bench.apply("--trust " + node.file).err())
+          .contains("is not one or more certificates");
     }
   }
 

@@ -220,14 +220,18 @@ class BufferLimitsTest {
 
   @Test
   void readersWhoTakeNothingAreClosed() {
-    node.join(hello("bob").room("loud")).play(seq -> LARGE);
+    RawClient bob = node.join(hello("bob").room("loud"));
     List<RawClient> deaf =
         IntStream.range(0, 200)
             .mapToObj(i -> node.join(hello("w" + i).room("loud").watching()))
             .toList();
     deaf.forEach(watcher -> watcher.pipe.setClientReading(false));
 
-    node.advance(ofSeconds(3));
+    // One at a time, as inputs that waited would make bob the one who holds the most.
+    for (int seq = 0; seq < 30; seq++) {
+      bob.send(inputOf(seq, LARGE));
+      node.advance(ofMillis(100));
+    }
 
     assertThat(deaf.stream().mapToDouble(watcher -> watcher.pipe.serverBacklogBytes()).sum())
         .isBetween(BUDGET * 0.5, (double) BUDGET);

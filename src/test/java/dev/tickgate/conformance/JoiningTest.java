@@ -22,6 +22,7 @@ import dev.tickgate.sim.RawClient;
 import dev.tickgate.sim.SimNode;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** docs/protocol.md, "Joining", without tickets. */
@@ -85,6 +86,17 @@ class JoiningTest {
     assertThat(silent.received).isEmpty();
     node.advance(ofMillis(200));
     assertThat(silent.assertRefused(ErrorCode.TIMED_OUT)).contains("helloTimeout");
+  }
+
+  @Test
+  void everyOneOfManySilentConnectionsTimesOutOnTime() {
+    List<RawClient> silent = Stream.generate(node::connect).limit(600).toList();
+
+    node.advance(ofMillis(4990));
+    assertThat(silent).allSatisfy(client -> assertThat(client.types()).isEmpty());
+    node.advance(ofMillis(300));
+
+    silent.forEach(client -> client.assertRefused(ErrorCode.TIMED_OUT));
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.tickgate.protocol.wire.MessageSplitter;
 import dev.tickgate.protocol.wire.Wire;
 import dev.tickgate.protocol.wire.WireReader;
 import dev.tickgate.protocol.wire.WireWriter;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -19,14 +20,20 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /**
  * A blocking client on a real socket, which can also write WebSocket frames that no library would.
  */
 public final class PlainClient implements AutoCloseable {
+  /** Under TLS, this is what lies beneath it. */
   public final java.net.Socket socket = new java.net.Socket();
+
+  public final java.net.Socket top;
   public int closeCode;
   private final DataInputStream in;
   private final boolean webSocket;
@@ -37,8 +44,14 @@ public final class PlainClient implements AutoCloseable {
     socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), 30_000);
     socket.setSoTimeout(30_000);
     socket.setTcpNoDelay(true);
-    in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1024));
-    webSocket = uri.getScheme().equals("ws");
+    top =
+        List.of("tls", "wss").contains(uri.getScheme())
+            ? trustingAll()
+                .getSocketFactory()
+                .createSocket(socket, uri.getHost(), uri.getPort(), true)
+            : socket;
+    in = new DataInputStream(new BufferedInputStream(top.getInputStream(), 1024));
+    webSocket = uri.getScheme().startsWith("ws");
     if (webSocket) {
       write(
           ("GET "
@@ -83,7 +96,7 @@ public final class PlainClient implements AutoCloseable {
   }
 
   public PlainClient write(byte[] bytes) throws IOException {
-    socket.getOutputStream().write(bytes);
+    top.getOutputStream().write(bytes);
     return this;
   }
 
@@ -131,5 +144,15 @@ public final class PlainClient implements AutoCloseable {
             length < 126 ? length : length == 126 ? in.readUnsignedShort() : (int) in.readLong());
     closeCode = opcode == 8 ? ByteBuffer.wrap(payload).getShort() : 0;
     return opcode == 8 ? null : opcode > 8 ? new byte[0] : payload;
+  }
+
+  public static SSLContext trustingAll() throws IOException {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, InsecureTrustManagerFactory.INSTANCE.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
   }
 }

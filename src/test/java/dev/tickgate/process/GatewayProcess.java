@@ -42,6 +42,9 @@ final class GatewayProcess implements AutoCloseable {
             .redirectOutput(log.toFile());
     Stream.of("TCP", "HTTP", "ADMIN")
         .forEach(port -> builder.environment().put("TICKGATE_LISTEN_" + port + "_PORT", "0"));
+    if (!yaml.isEmpty() && !yaml.contains("warmUp")) {
+      builder.environment().put("TICKGATE_RUNTIME_WARM_UP", "0s");
+    }
     process = builder.start();
     await().atMost(ofSeconds(90)).until(() -> log().contains("Tickets ") || !process.isAlive());
     assertThat(process.isAlive()).as(log()).isTrue();

@@ -13,6 +13,7 @@ import dev.tickgate.protocol.server.Ticket;
 import dev.tickgate.protocol.wire.Message.End;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.sim.SimNode;
+import dev.tickgate.web.Pem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,6 +114,22 @@ class JarIT {
               gateway.url("ws"));
 
       assertThat(output).contains("800 players", "mismatches 0");
+    }
+  }
+
+  @Test
+  void warmUpLeavesNoTraceInTheLogOrTheMetrics() throws Exception {
+    Pem.forName("EC", "ip:127.0.0.1", folder).writeTo(folder);
+    try (GatewayProcess gateway =
+        new GatewayProcess(
+            folder,
+            "runtime: {warmUp: 2s}\ntls: {certificateFile: cert.pem, keyFile: key.pem, ports: [tcp, http]}",
+            GatewayProcess.JAVA_HOME,
+            "-Xlog:class+load:file=classes")) {
+      assertThat(Files.readString(folder.resolve("classes")))
+          .contains("room.pacing.Pacer ", "udp.UdpSocket ", "HandshakeSigner ");
+      assertThat(gateway.log()).doesNotContain("ERROR", "Match ", "127.0.0.2");
+      assertThat(gateway.metric("tickgate_frames_total")).isZero();
     }
   }
 

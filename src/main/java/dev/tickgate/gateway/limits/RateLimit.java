@@ -60,12 +60,14 @@ public final class RateLimit {
     partAskedFor |= message instanceof SnapshotWanted wanted && wanted.asksForPart();
   }
 
+  /** Returns false, and charges nothing, if the inputs' own allowance does not cover this one. */
+  public boolean takeInput(int size, long nowNanos) {
+    return size <= maxInputMessageBytes && inputs != null && inputs.tryTake(1, nowNanos);
+  }
+
   /** Returns the refusal if this message is one too many. */
   public @Nullable Refusal charge(Message message, int size, long nowNanos) {
-    if (message instanceof Input
-        && size <= maxInputMessageBytes
-        && inputs != null
-        && inputs.tryTake(1, nowNanos)) {
+    if (message instanceof Input && takeInput(size, nowNanos)) {
       return null;
     }
     if (message instanceof Checksum

@@ -13,8 +13,6 @@ import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.net.SocketAddress;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +29,13 @@ abstract class ChannelSocket implements Socket {
   final ChannelHandlerContext channel;
   private final ChannelHandlerContext writer;
 
-  /** Null under TLS, and without the native transport. */
+  /**
+   * Null without the native transport, under the JDK's TLS, and with {@code runtime.shortcuts} off.
+   */
   private final io.netty.channel.unix.@Nullable Socket direct;
+
+  private final boolean encrypted;
+  private final @Nullable DirectTls directTls;
 
   private int queuedPieces;
   private boolean othersMayBeWriting = true;
@@ -46,11 +49,18 @@ abstract class ChannelSocket implements Socket {
   ChannelSocket(
       ChannelHandlerContext channel, ChannelHandlerContext writer, @Nullable SocketAddress remote) {
     this.writer = writer;
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    this.encrypted = tls != null;
     this.direct =
-        channel.pipeline().get(SslHandler.class) == null
+        (tls == null || DirectTls.canServe(tls))
                 && channel.channel() instanceof UnixChannel unix
                 && unix.fd() instanceof io.netty.channel.unix.Socket socket
+                && DirectReads.allows(socket)
             ? socket
+            : null;
+    this.directTls =
+        direct != null && tls != null
+            ? new DirectTls(channel.pipeline().context(tls), this::onOthersWriting)
             : null;
     this.channel = channel;
     this.address = remote == null ? "" : requireNonNullElse(remote.hostAddress(), "");
@@ -72,9 +82,12 @@ abstract class ChannelSocket implements Socket {
         && !othersAreWriting()) {
       ByteBuf bytes = DirectWrites.scratch();
       writeHeader(bytes, messages.length, true, true);
-      DirectWrites.send(direct, bytes.writeBytes(messages));
+      bytes.writeBytes(messages);
+      bytes = directTls == null ? bytes : directTls.encrypt(bytes);
+      DirectWrites.send(direct, bytes);
       if (bytes.isReadable()) {
         queue(
+            directTls == null ? writer : directTls.handler,
             writer.alloc().directBuffer(bytes.readableBytes()).writeBytes(bytes),
             messages.length,
             onTaken);
@@ -87,7 +100,7 @@ abstract class ChannelSocket implements Socket {
       int size = Math.min(PIECE_BYTES, messages.length - from);
       ByteBuf piece = writer.alloc().directBuffer(MAX_HEADER_BYTES + size);
       writeHeader(piece, size, from == 0, from + size == messages.length);
-      queue(piece.writeBytes(messages, from, size), size, onTaken);
+      queue(writer, piece.writeBytes(messages, from, size), size, onTaken);
     }
   }
 
@@ -104,11 +117,10 @@ abstract class ChannelSocket implements Socket {
     return othersMayBeWriting;
   }
 
-  private void queue(ByteBuf piece, int size, IntConsumer onTaken) {
+  private void queue(ChannelHandlerContext to, ByteBuf piece, int size, IntConsumer onTaken) {
     queuedPieces++;
     closeOnFailure(
-        writer
-            .writeAndFlush(piece)
+        to.writeAndFlush(piece)
             .addListener(
                 done -> {
                   if (done.isSuccess()) {
@@ -141,7 +153,9 @@ abstract class ChannelSocket implements Socket {
   @Override
   public final long queuedBytes() {
     ChannelOutboundBuffer waiting =
-        direct == null ? channel.channel().unsafe().outboundBuffer() : null;
+        direct == null || (encrypted && othersMayBeWriting)
+            ? channel.channel().unsafe().outboundBuffer()
+            : null;
     return waiting == null ? 0 : waiting.totalPendingWriteBytes();
   }
 
@@ -151,9 +165,11 @@ abstract class ChannelSocket implements Socket {
   }
 
   /** See {@link DirectReads}. Some bytes may still come through the pipeline, in their order. */
-  final void readDirectly(Consumer<ByteBuffer> reader) {
+  final void readDirectly(DirectReads.Reader reader) {
     if (direct != null) {
-      DirectReads.divert(direct, reader);
+      DirectTls tls = directTls;
+      DirectReads.divert(
+          direct, tls == null ? reader : (bytes, count) -> tls.decrypt(bytes, count, reader));
     }
   }
 

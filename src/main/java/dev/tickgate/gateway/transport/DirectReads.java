@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +25,8 @@ import org.slf4j.LoggerFactory;
  * input. All else, errors and the end of the stream included, is still Netty's.
  */
 final class DirectReads {
+  static final int MAX_BYTES = 64 << 10;
+
   private static final Logger LOG = LoggerFactory.getLogger(DirectReads.class);
   private static final FastThreadLocal<Map<FileDescriptor, Shortcut>> REGISTERED =
       new FastThreadLocal<>() {
@@ -35,6 +36,11 @@ final class DirectReads {
         }
       };
 
+  /** Takes the first bytes of an array that is its own only during the call. */
+  interface Reader {
+    void onBytes(byte[] bytes, int count);
+  }
+
   private DirectReads() {}
 
   /** Gives event loops that allow direct reads. */
@@ -42,11 +48,8 @@ final class DirectReads {
     return executor -> new Handler(epoll.newHandler(executor));
   }
 
-  /**
-   * From now on {@code reader} gets most of what arrives, in a buffer that is its own only during
-   * the call. Null ends that. Does nothing on a Vert.x that does not allow it.
-   */
-  static void divert(io.netty.channel.unix.Socket socket, @Nullable Consumer<ByteBuffer> reader) {
+  /** From now on {@code reader} gets most of what arrives. Null ends that. */
+  static void divert(io.netty.channel.unix.Socket socket, @Nullable Reader reader) {
     Shortcut shortcut = REGISTERED.get().get(socket);
     if (shortcut != null) {
       shortcut.socket = socket;
@@ -54,22 +57,30 @@ final class DirectReads {
     }
   }
 
+  /** Returns whether that socket is on this thread, and its loop allows direct reads. */
+  static boolean allows(FileDescriptor socket) {
+    return REGISTERED.get().containsKey(socket);
+  }
+
   private static final class Shortcut implements EpollIoHandle {
     private final EpollIoHandle netty;
-    private final ByteBuffer scratch;
+    private final Handler loop;
     private io.netty.channel.unix.@Nullable Socket socket;
-    private @Nullable Consumer<ByteBuffer> reader;
+    private @Nullable Reader reader;
 
-    Shortcut(EpollIoHandle netty, ByteBuffer scratch) {
+    Shortcut(EpollIoHandle netty, Handler loop) {
       this.netty = netty;
-      this.scratch = scratch;
+      this.loop = loop;
     }
 
     @Override
     public void handle(IoRegistration registration, IoEvent event) {
-      if (reader != null && ((EpollIoEvent) event).ops().equals(EpollIoOps.EPOLLIN) && receive()) {
+      Reader to = reader;
+      int count =
+          to != null && ((EpollIoEvent) event).ops().equals(EpollIoOps.EPOLLIN) ? receive() : 0;
+      if (to != null && count > 0) {
         // If there is more, epoll says so again.
-        deliver(reader);
+        deliver(to, count);
       } else {
         netty.handle(registration, event);
       }
@@ -78,23 +89,24 @@ final class DirectReads {
     /**
      * Netty would take an exception for a fault of epoll's, and stop the whole loop for a second.
      */
-    private void deliver(Consumer<ByteBuffer> to) {
+    private void deliver(Reader to, int count) {
+      loop.received.get(0, loop.bytes, 0, count);
       try {
-        to.accept(scratch);
+        to.onBytes(loop.bytes, count);
       } catch (RuntimeException bug) {
         LOG.error("A read hit a server fault", bug);
         close();
       }
     }
 
-    private boolean receive() {
+    private int receive() {
       try {
-        int count =
-            socket != null && socket.isOpen() ? socket.recv(scratch, 0, scratch.capacity()) : 0;
-        return scratch.clear().limit(Math.max(0, count)).hasRemaining();
+        return socket != null && socket.isOpen()
+            ? socket.recv(loop.received, 0, loop.bytes.length)
+            : 0;
       } catch (IOException e) {
         // Netty finds the stream ended, and closes the channel.
-        return false;
+        return 0;
       }
     }
 
@@ -127,7 +139,8 @@ final class DirectReads {
 
   /** Netty's epoll, with a shortcut in front of every socket. */
   private static final class Handler implements IoHandler {
-    private final ByteBuffer scratch = ByteBuffer.allocateDirect(64 << 10);
+    private final byte[] bytes = new byte[MAX_BYTES];
+    private final ByteBuffer received = ByteBuffer.allocateDirect(bytes.length);
     private final IoHandler epoll;
 
     Handler(IoHandler epoll) {
@@ -136,7 +149,7 @@ final class DirectReads {
 
     @Override
     public IoRegistration register(IoHandle handle) throws Exception {
-      return epoll.register(new Shortcut((EpollIoHandle) handle, scratch));
+      return epoll.register(new Shortcut((EpollIoHandle) handle, this));
     }
 
     @Override

@@ -9,8 +9,6 @@ import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * All else goes to Netty's decoder, right behind this handler, and so does everything after it
  * until that decoder is between messages again.
  */
-final class ShortFrameDecoder extends ChannelInboundHandlerAdapter implements Consumer<ByteBuffer> {
+final class ShortFrameDecoder extends ChannelInboundHandlerAdapter implements DirectReads.Reader {
   private static final byte FINAL_BINARY = (byte) 0x82;
   private static final int MASK_BIT = 0x80;
   private static final int MASK_BYTES = 4;
   private static final int SHORT_HEADER_BYTES = 2 + MASK_BYTES;
   private static final int MAX_SHORT_LENGTH = 125;
 
-  private final Consumer<byte[]> onMessage;
+  private final DirectReads.Reader onMessage;
   private @Nullable ChannelHandlerContext toDecoder;
   private long undecodedBytes;
   // The decoder may already hold bytes of a client that did not wait for the upgrade.
@@ -35,7 +33,7 @@ final class ShortFrameDecoder extends ChannelInboundHandlerAdapter implements Co
   private Runnable onHeld = () -> {};
   private @Nullable IntConsumer discard;
 
-  ShortFrameDecoder(Consumer<byte[]> onMessage) {
+  ShortFrameDecoder(DirectReads.Reader onMessage) {
     this.onMessage = onMessage;
   }
 
@@ -60,17 +58,20 @@ final class ShortFrameDecoder extends ChannelInboundHandlerAdapter implements Co
   }
 
   @Override
-  public void accept(ByteBuffer bytes) {
+  public void onBytes(byte[] bytes, int count) {
+    int at = 0;
     int length;
     while (undecodedBytes == 0
         && betweenMessages
         && !givenUp
-        && (length = plainLength(bytes)) > 0) {
-      onMessage.accept(unmask(bytes, length));
+        && (length = plainLength(bytes, at, count - at)) > 0) {
+      unmask(bytes, at, length);
+      at += SHORT_HEADER_BYTES + length;
+      onMessage.onBytes(bytes, length);
     }
-    if (bytes.hasRemaining()) {
+    if (at < count) {
       ChannelHandlerContext next = requireNonNull(toDecoder);
-      channelRead(next, next.alloc().directBuffer(bytes.remaining()).writeBytes(bytes));
+      channelRead(next, next.alloc().directBuffer(count - at).writeBytes(bytes, at, count - at));
       next.fireChannelReadComplete();
     }
   }
@@ -103,23 +104,23 @@ final class ShortFrameDecoder extends ChannelInboundHandlerAdapter implements Co
   }
 
   /** Returns the length of the next frame's payload if that frame is plain, or else 0. */
-  private static int plainLength(ByteBuffer bytes) {
-    if (bytes.remaining() < SHORT_HEADER_BYTES || bytes.get(bytes.position()) != FINAL_BINARY) {
+  private static int plainLength(byte[] bytes, int at, int remaining) {
+    if (remaining < SHORT_HEADER_BYTES || bytes[at] != FINAL_BINARY) {
       return 0;
     }
-    int length = (bytes.get(bytes.position() + 1) & 0xff) ^ MASK_BIT;
-    return length <= Math.min(MAX_SHORT_LENGTH, bytes.remaining() - SHORT_HEADER_BYTES)
-        ? length
-        : 0;
+    int length = (bytes[at + 1] & 0xff) ^ MASK_BIT;
+    return length <= Math.min(MAX_SHORT_LENGTH, remaining - SHORT_HEADER_BYTES) ? length : 0;
   }
 
-  private static byte[] unmask(ByteBuffer bytes, int length) {
-    int mask = bytes.position() + 2;
-    byte[] payload = new byte[length];
-    bytes.position(mask + MASK_BYTES).get(payload);
-    for (int i = 0; i < length; i++) {
-      payload[i] ^= bytes.get(mask + i % MASK_BYTES);
+  /** Moves the payload of the frame at that place to the start of the array. */
+  private static void unmask(byte[] bytes, int at, int length) {
+    int mask = 0;
+    for (int i = 0; i < MASK_BYTES; i++) {
+      mask |= (bytes[at + 2 + i] & 0xff) << (Byte.SIZE * i);
     }
-    return payload;
+    for (int i = 0; i < length; i++) {
+      bytes[i] =
+          (byte) (bytes[at + SHORT_HEADER_BYTES + i] ^ Integer.rotateRight(mask, Byte.SIZE * i));
+    }
   }
 }

@@ -24,12 +24,7 @@ final class TcpSocket extends ChannelSocket {
     Connection connection =
         gateway.open(tcp, Transport.TCP, HandshakeLimiter.finish(tcp.channel.channel()));
     tcp.intercept(new ByteInterceptor(connection));
-    tcp.readDirectly(
-        buffer -> {
-          byte[] bytes = new byte[buffer.remaining()];
-          buffer.get(bytes);
-          connection.onBytes(bytes);
-        });
+    tcp.readDirectly(connection::onBytes);
     socket.closeHandler(closed -> connection.onClosed());
   }
 

@@ -1,19 +1,24 @@
 package dev.tickgate.gateway.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tickgate.gateway.Gateway;
 import dev.tickgate.gateway.udp.UdpEndpoint;
 import dev.tickgate.gateway.udp.UdpServices;
 import dev.tickgate.memory.PendingSockets;
+import dev.tickgate.protocol.udp.Datagrams;
 import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollDatagramChannel;
 import io.netty.channel.socket.DatagramPacket;
 import io.netty.channel.socket.nio.NioDatagramChannel;
@@ -35,8 +40,17 @@ public final class UdpPort extends SimpleChannelInboundHandler<DatagramPacket> {
 
   private static final Logger LOG = LoggerFactory.getLogger(UdpPort.class);
 
+  // Netty's 16 are too few: a busy loop has about one turn in a millisecond.
+  private static final int MAX_DATAGRAMS_PER_TURN = 512;
+  private static final int BATCH_DATAGRAMS = 32;
+  // A datagram that is too long must not be cut to a length that is allowed.
+  private static final int SLOT_BYTES = Datagrams.MAX_BYTES + 1;
+
+  private final Runnable flush = this::flush;
+
   private final UdpEndpoint endpoint;
   private @Nullable Channel channel;
+  private int unflushed;
 
   private UdpPort(Gateway gateway, UdpServices services, PendingSockets pending) {
     endpoint = new UdpEndpoint(gateway, services, pending, this::send);
@@ -54,14 +68,22 @@ public final class UdpPort extends SimpleChannelInboundHandler<DatagramPacket> {
       Gateway gateway,
       UdpServices services,
       PendingSockets pending) {
+    int perRead = canBeShared() ? BATCH_DATAGRAMS : 1;
     Bootstrap bootstrap =
         new Bootstrap()
             .group(loop)
             .option(ChannelOption.SO_RCVBUF, WANTED_BUFFER_BYTES)
             .option(ChannelOption.SO_SNDBUF, WANTED_BUFFER_BYTES)
+            .option(
+                ChannelOption.RECVBUF_ALLOCATOR,
+                new FixedRecvByteBufAllocator(perRead * SLOT_BYTES)
+                    .maxMessagesPerRead(MAX_DATAGRAMS_PER_TURN))
             .handler(new UdpPort(gateway, services, pending));
     if (canBeShared()) {
-      bootstrap.channel(EpollDatagramChannel.class).option(UnixChannelOption.SO_REUSEPORT, true);
+      bootstrap
+          .channel(EpollDatagramChannel.class)
+          .option(UnixChannelOption.SO_REUSEPORT, true)
+          .option(EpollChannelOption.MAX_DATAGRAM_PAYLOAD_SIZE, SLOT_BYTES);
     } else {
       bootstrap.channel(NioDatagramChannel.class);
     }
@@ -105,7 +127,18 @@ public final class UdpPort extends SimpleChannelInboundHandler<DatagramPacket> {
   /** A datagram that finds the socket full is lost, as it could be anywhere on its way. */
   private void send(InetSocketAddress to, byte[] datagram) {
     if (channel != null && channel.isWritable()) {
-      var unused = channel.writeAndFlush(new DatagramPacket(Unpooled.wrappedBuffer(datagram), to));
+      ByteBuf bytes = channel.alloc().directBuffer(datagram.length).writeBytes(datagram);
+      var unused = channel.write(new DatagramPacket(bytes, to), channel.voidPromise());
+      if (++unflushed == BATCH_DATAGRAMS) {
+        flush();
+      } else if (unflushed == 1) {
+        channel.eventLoop().execute(flush);
+      }
     }
+  }
+
+  private void flush() {
+    unflushed = 0;
+    requireNonNull(channel).flush();
   }
 }

@@ -15,14 +15,14 @@ public final class VertxTransports {
   private VertxTransports() {}
 
   /**
-   * Gives a Vert.x that calls back before it binds a port and, with epoll, allows {@link
-   * DirectReads}.
+   * Gives a Vert.x that calls back before it binds a port and, with epoll and {@code shortcuts},
+   * allows {@link DirectReads} and {@link DirectWrites}.
    */
-  public static VertxBuilder builder(Consumer<ServerBootstrap> beforeBind) {
+  public static VertxBuilder builder(Consumer<ServerBootstrap> beforeBind, boolean shortcuts) {
     return Vertx.builder()
         .withTransport(
             Epoll.isAvailable()
-                ? new Choice("epoll", new HookedEpoll(beforeBind))
+                ? new Choice("epoll", new HookedEpoll(beforeBind, shortcuts))
                 : new Choice("nio", new HookedNio(beforeBind)));
   }
 
@@ -42,13 +42,16 @@ public final class VertxTransports {
   private static final class HookedEpoll extends EpollTransport {
     private final Consumer<ServerBootstrap> beforeBind;
 
-    HookedEpoll(Consumer<ServerBootstrap> beforeBind) {
+    private final boolean shortcuts;
+
+    HookedEpoll(Consumer<ServerBootstrap> beforeBind, boolean shortcuts) {
+      this.shortcuts = shortcuts;
       this.beforeBind = beforeBind;
     }
 
     @Override
     public IoHandlerFactory ioHandlerFactory() {
-      return DirectReads.around(super.ioHandlerFactory());
+      return shortcuts ? DirectReads.around(super.ioHandlerFactory()) : super.ioHandlerFactory();
     }
 
     @Override

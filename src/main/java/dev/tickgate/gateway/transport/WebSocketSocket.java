@@ -56,8 +56,8 @@ final class WebSocketSocket extends ChannelSocket {
     socket.exceptionHandler(failure -> webSocket.close());
     ShortFrameDecoder plain =
         new ShortFrameDecoder(
-            bytes -> {
-              connection.onBytes(bytes);
+            (bytes, count) -> {
+              connection.onBytes(bytes, count);
               connection.onMessageBoundary();
             });
     plain.onHeld(connection::countBuffers);

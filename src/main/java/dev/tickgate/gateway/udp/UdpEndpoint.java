@@ -21,6 +21,7 @@ public final class UdpEndpoint {
   final Gateway gateway;
   final UdpMetrics metrics;
   final Tokens tokens;
+  final UdpTimers timers;
   private final PendingSockets pending;
   private final BiConsumer<InetSocketAddress, byte[]> network;
   private final SpentTokens spent = new SpentTokens();
@@ -36,6 +37,7 @@ public final class UdpEndpoint {
     this.metrics = services.metrics();
     this.tokens = new Tokens(services.key(), services.clock(), gateway.random);
     this.cookies = new Cookies(gateway.random);
+    this.timers = new UdpTimers(gateway.loop);
     this.pending = pending;
     this.network = network;
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.tickgate.bus.DeadlineTimer;
 import dev.tickgate.bus.Loop;
 import dev.tickgate.gateway.Connection;
 import dev.tickgate.gateway.Socket;
@@ -37,7 +36,7 @@ final class UdpSocket implements Socket {
   private final long id;
   private final byte[] token;
   private final DatagramStream stream;
-  private final DeadlineTimer timer;
+  private final int timer;
   private final TokenBucket allowance =
       new TokenBucket(MAX_DATAGRAMS_PER_SECOND, MAX_DATAGRAMS_PER_SECOND);
   private long ignoredUntilNanos;
@@ -61,7 +60,7 @@ final class UdpSocket implements Socket {
     this.client = client;
     this.token = token;
     this.stream = stream;
-    this.timer = new DeadlineTimer(loop, this::flush);
+    this.timer = endpoint.timers.add(this::flush);
   }
 
   void open(PendingSockets pending) {
@@ -103,7 +102,7 @@ final class UdpSocket implements Socket {
       lossSampleNanos = nowNanos + LOSS_SAMPLE_NANOS;
       endpoint.metrics.lossPercent.record(100 * stream.loss());
     }
-    flush();
+    flush(nowNanos);
     return null;
   }
 
@@ -162,15 +161,19 @@ final class UdpSocket implements Socket {
   }
 
   private void flush() {
+    flush(loop.nowNanos());
+  }
+
+  private void flush(long nowNanos) {
     if (closed) {
       return;
     }
-    stream.flush(Nanos.toWholeMillis(loop.nowNanos()));
+    stream.flush(Nanos.toWholeMillis(nowNanos));
     if (stream.hasEnded()) {
       release();
       return;
     }
-    timer.runBy(Nanos.ofMillis(stream.deadlineMs()));
+    endpoint.timers.set(timer, Nanos.ofMillis(stream.deadlineMs()));
     int taken = untakenBytes - Math.max(0, stream.unackedBytes() - BUFFERED_BYTES);
     if (taken > 0) {
       untakenBytes -= taken;
@@ -181,6 +184,7 @@ final class UdpSocket implements Socket {
   private void release() {
     closed = true;
     endpoint.forget(id);
+    endpoint.timers.remove(timer);
     // Later, as from any other socket: the connection may be in the middle of a step.
     loop.execute(() -> requireNonNull(connection).onClosed());
   }

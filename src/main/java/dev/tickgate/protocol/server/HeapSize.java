@@ -1,5 +1,6 @@
 package dev.tickgate.protocol.server;
 
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message;
 import dev.tickgate.protocol.wire.Message.Input;
 
@@ -9,12 +10,19 @@ public final class HeapSize {
 
   private HeapSize() {}
 
-  /** For small payloads that is mostly their objects. */
-  public static int of(Input input) {
-    return 96 + 24 * input.payloads().size() + input.payloadBytes();
+  /** As an object, which is how a gateway of a cluster keeps it. */
+  public static int of(InputView input) {
+    return ofInput(input.payloadCount(), input.payloadBytes());
   }
 
   public static int of(Message message, int wireBytes) {
-    return message instanceof Input input ? of(input) : wireBytes + MESSAGE_OVERHEAD_BYTES;
+    return message instanceof Input input
+        ? ofInput(input.payloads().size(), input.payloadBytes())
+        : wireBytes + MESSAGE_OVERHEAD_BYTES;
+  }
+
+  /** For small payloads that is mostly their objects. */
+  private static int ofInput(int payloads, int bytes) {
+    return 96 + 24 * payloads + bytes;
   }
 }

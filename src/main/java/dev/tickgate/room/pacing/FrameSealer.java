@@ -3,10 +3,9 @@ package dev.tickgate.room.pacing;
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Pacing;
-import dev.tickgate.protocol.wire.Encoder;
-import dev.tickgate.protocol.wire.Message.Input;
+import dev.tickgate.protocol.wire.FrameWriter;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Ping;
 import dev.tickgate.room.ConnectionId;
 import dev.tickgate.room.Effect;
@@ -33,7 +32,7 @@ public final class FrameSealer {
     /** Returns whether frames are to stop for now. */
     boolean isHeld();
 
-    List<Entry> entriesOf(int frame, long nowNanos);
+    void addEntries(FrameWriter entries, int frame, long nowNanos);
 
     /** {@code paced} is false for the frames that are sealed out of turn as a match ends. */
     void onSealed(int frame, boolean paced, long nowNanos);
@@ -48,6 +47,7 @@ public final class FrameSealer {
   private final Contents contents;
   private final long startByNanos;
   private final boolean isFixed;
+  private final FrameWriter writer = new FrameWriter();
   private @Nullable Pacer pacer;
   private @Nullable InputMarginMeter margins;
   private long attendedSinceNanos;
@@ -94,7 +94,7 @@ public final class FrameSealer {
    * Returns whether an input can neither release a frame, nor change a seat, nor bring a deadline
    * forward.
    */
-  public boolean isRoutine(Occupant occupant, Input input) {
+  public boolean isRoutine(Occupant occupant, InputView input) {
     return margins != null
         && margins.deadlineNanos() != NEVER
         && occupant.isPlaying()
@@ -102,7 +102,7 @@ public final class FrameSealer {
         && (isFixed || input.seq() < head || occupant.inputs.covers(head));
   }
 
-  public void onInput(Occupant occupant, Input input, long nowNanos) {
+  public void onInput(Occupant occupant, InputView input, long nowNanos) {
     if (occupant.offer(input, head) && pacer != null && margins != null && !contents.isHeld()) {
       long marginNanos = pacer.dueNanos(input.seq()) - nowNanos;
       margins.note(occupant.slot(), marginNanos);
@@ -202,7 +202,8 @@ public final class FrameSealer {
   }
 
   private void seal(boolean paced, long nowNanos) {
-    byte[] bytes = Encoder.frame(head, contents.entriesOf(head, nowNanos));
+    contents.addEntries(writer, head, nowNanos);
+    byte[] bytes = writer.finish(head);
     effects.add(new Effect.Sealed(head, bytes));
     historyBytes += bytes.length;
     contents.onSealed(head++, paced, nowNanos);

@@ -3,10 +3,10 @@ package dev.tickgate.room.pacing;
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
 
 import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.wire.FrameWriter;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.Profile;
 import dev.tickgate.room.seats.Occupant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,15 +66,20 @@ public final class PauseState {
     enter(stopsFrames() ? PauseStage.RESUMING : PauseStage.RUNNING, slot, nowNanos);
   }
 
-  /** Returns whether the stage has changed. */
-  public boolean sealInto(List<Entry> entries) {
+  /** Ends a frame. Returns whether the stage has changed. */
+  public boolean sealPause(FrameWriter entries) {
     if (stage == PauseStage.PAUSING) {
       entries.add(Entry.paused(by));
       stage = PauseStage.PAUSED;
       return true;
     }
+    return false;
+  }
+
+  /** Begins a frame. Returns whether the stage has changed. */
+  public boolean sealResume(FrameWriter entries) {
     if (stage == PauseStage.RESUMING) {
-      entries.add(0, Entry.resumed(by));
+      entries.add(Entry.resumed(by));
       stage = PauseStage.RUNNING;
       return true;
     }

@@ -1,11 +1,9 @@
 package dev.tickgate.room.seats;
 
-import dev.tickgate.protocol.Entry;
-import dev.tickgate.protocol.server.HeapSize;
+import dev.tickgate.protocol.wire.FrameWriter;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.room.RoomStats;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 
 /**
@@ -18,8 +16,7 @@ public final class InputQueue {
   private final int slot;
   private final int lateWindow;
   private final RoomStats stats;
-  private final Deque<Input> waiting = new ArrayDeque<>(4);
-  private int heapBytes;
+  private final PackedInputs waiting = new PackedInputs();
   private int lastSeq;
   private int nextInput;
   private int lateCount;
@@ -34,29 +31,26 @@ public final class InputQueue {
   }
 
   /** Returns false for a duplicate. */
-  boolean offer(Input input, int openFrame) {
+  boolean offer(InputView input, int openFrame) {
     if (input.seq() <= lastSeq) {
       return false;
     }
     lastSeq = input.seq();
-    if (!input.payloads().isEmpty()) {
+    if (input.payloadCount() > 0) {
       if (isTooLate(input, openFrame)) {
         drop();
       } else {
-        waiting.addLast(input);
-        heapBytes += HeapSize.of(input);
+        waiting.add(input);
       }
     }
     return true;
   }
 
-  void takeInto(List<Entry> entries, int frame) {
+  /** {@code input} is a view to read with. */
+  void takeInto(FrameWriter entries, int frame, InputView input) {
     int taken = 0;
-    while (taken < MAX_INPUTS_PER_FRAME
-        && !waiting.isEmpty()
-        && waiting.getFirst().seq() <= frame) {
-      Input input = waiting.removeFirst();
-      heapBytes -= HeapSize.of(input);
+    while (taken < MAX_INPUTS_PER_FRAME && waiting.peek(input) && input.seq() <= frame) {
+      waiting.removeFirst();
       if (isTooLate(input, frame)) {
         drop();
         continue;
@@ -66,10 +60,7 @@ public final class InputQueue {
         lateCount++;
         stats.lateInput();
       }
-      for (byte[] payload : input.payloads()) {
-        entries.add(
-            late ? Entry.lateInput(slot, input.seq(), payload) : Entry.input(slot, payload));
-      }
+      entries.add(slot, input, late);
       nextInput = input.seq() + 1;
       taken++;
     }
@@ -78,7 +69,7 @@ public final class InputQueue {
   /** Goes back to what the frames hold; a resuming client sends the rest again. */
   public void forgetUnsealed() {
     waiting.clear();
-    heapBytes = 0;
+
     lastSeq = nextInput - 1;
   }
 
@@ -87,7 +78,7 @@ public final class InputQueue {
   }
 
   public int heapBytes() {
-    return heapBytes;
+    return waiting.heapBytes();
   }
 
   boolean isEmpty() {
@@ -95,7 +86,7 @@ public final class InputQueue {
   }
 
   List<Input> waiting() {
-    return List.copyOf(waiting);
+    return waiting.toList();
   }
 
   /** Returns one more than the number of the last input that has payloads in a frame. */
@@ -116,7 +107,7 @@ public final class InputQueue {
     stats.droppedInput();
   }
 
-  private boolean isTooLate(Input input, int frame) {
+  private boolean isTooLate(InputView input, int frame) {
     return input.seq() < frame - lateWindow;
   }
 }

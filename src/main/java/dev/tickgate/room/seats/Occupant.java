@@ -6,6 +6,8 @@ import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
 import dev.tickgate.protocol.server.TokenBucket;
+import dev.tickgate.protocol.wire.FrameWriter;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.protocol.wire.Message.Input;
 import dev.tickgate.room.Checkpoint;
@@ -57,7 +59,7 @@ public final class Occupant implements SeatHandle {
     occupant.pausesUsed = state.pausesUsed();
     occupant.holder = state.holder();
     occupant.lastRequest = state.lastRequest();
-    state.lastInputs().forEach(input -> inputs.offer(input, 0));
+    state.lastInputs().forEach(input -> inputs.offer(InputView.of(input), 0));
     return occupant;
   }
 
@@ -251,7 +253,7 @@ public final class Occupant implements SeatHandle {
   }
 
   /** Returns false for a duplicate. */
-  public boolean offer(Input input, int openFrame) {
+  public boolean offer(InputView input, int openFrame) {
     loaded = true;
     boolean isNew = inputs.offer(input, openFrame);
     if (isNew && input.seq() >= openFrame) {
@@ -306,7 +308,7 @@ public final class Occupant implements SeatHandle {
   }
 
   /** Adds this seat's entries to a frame. Returns true once its LEFT is among them. */
-  boolean sealInto(List<Entry> entries, int frame) {
+  boolean sealInto(FrameWriter entries, int frame, InputView view) {
     if (!joinSealed) {
       entries.add(Entry.joined(asJoined));
       joinSealed = true;
@@ -317,7 +319,7 @@ public final class Occupant implements SeatHandle {
       shownConnected = true;
       changed = true;
     }
-    inputs.takeInto(entries, frame);
+    inputs.takeInto(entries, frame, view);
     if (lossUnrecorded) {
       entries.add(Entry.disconnected(slot()));
       lossUnrecorded = false;

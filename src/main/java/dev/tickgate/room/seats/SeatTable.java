@@ -2,9 +2,10 @@ package dev.tickgate.room.seats;
 
 import static dev.tickgate.protocol.wire.Nanos.NEVER;
 
-import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.LeftReason;
 import dev.tickgate.protocol.Seat;
+import dev.tickgate.protocol.wire.FrameWriter;
+import dev.tickgate.protocol.wire.InputView;
 import dev.tickgate.protocol.wire.Message.Hello;
 import dev.tickgate.room.Checkpoint;
 import dev.tickgate.room.ConnectionId;
@@ -31,6 +32,7 @@ public final class SeatTable {
   private final Map<ConnectionId, Occupant> byConnection = new HashMap<>(4);
   private final List<Checkpoint.FormerSeat> former = new ArrayList<>(2);
   private final Map<String, ConnectionId> lastReaders = new HashMap<>(0);
+  private final InputView view = new InputView();
   private boolean changed;
 
   public SeatTable(Profile profile, RoomStats stats) {
@@ -203,18 +205,17 @@ public final class SeatTable {
     bySlot.forEach(Occupant::start);
   }
 
-  public List<Entry> sealEntries(int frame) {
-    List<Entry> entries = new ArrayList<>();
+  public void sealInto(FrameWriter entries, int frame) {
     int index = 0;
     while (index < bySlot.size()) {
       Occupant occupant = bySlot.get(index);
-      if (occupant.sealInto(entries, frame)) {
+      if (occupant.sealInto(entries, frame, view)) {
         remove(occupant, frame);
       } else {
         index++;
       }
     }
-    return entries;
+    view.clear();
   }
 
   public int[] nextInputs() {

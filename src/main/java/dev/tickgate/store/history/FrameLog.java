@@ -67,7 +67,12 @@ public final class FrameLog {
 
   public void append(byte[] frame) {
     newer.append(frame);
-    spill();
+    // Matches that began together fill their pages together, and a burst of writes takes the core
+    // from their ticks. So one page waits for an idle disk.
+    HistoryDisk disk = storage.disk();
+    if (newer.count() != KEPT_PAGES + 1 || disk == null || !disk.isWriting()) {
+      spill();
+    }
   }
 
   /**

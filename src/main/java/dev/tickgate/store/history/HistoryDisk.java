@@ -38,6 +38,7 @@ public final class HistoryDisk {
   private final DiskBudget budget;
   private final Executor thread;
   private final AtomicInteger matches = new AtomicInteger();
+  private final AtomicInteger writes = new AtomicInteger();
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicLong freeBytes;
   private final AtomicInteger unansweredChecks = new AtomicInteger();
@@ -126,6 +127,10 @@ public final class HistoryDisk {
     return fault == null && !isSilent() && leftBytes() > 0;
   }
 
+  boolean isWriting() {
+    return writes.get() > 0;
+  }
+
   void countMatches(int change) {
     matches.addAndGet(change);
   }
@@ -137,13 +142,16 @@ public final class HistoryDisk {
   /** Gives the number of bytes written. */
   CompletableFuture<Long> append(PageFile file, List<HashedPage> pages) {
     long bytes = pages.stream().mapToLong(hashed -> hashed.page().bytes().length).sum();
-    return submit(
-        () -> {
-          file.append(pages);
-          usedBytes.addAndGet(bytes);
-          freeBytes.addAndGet(-bytes);
-          return bytes;
-        });
+    writes.incrementAndGet();
+    CompletableFuture<Long> write =
+        submit(
+            () -> {
+              file.append(pages);
+              usedBytes.addAndGet(bytes);
+              freeBytes.addAndGet(-bytes);
+              return bytes;
+            });
+    return write.whenComplete((written, failure) -> writes.decrementAndGet());
   }
 
   // A future equals only itself, which is what the set needs.

@@ -30,7 +30,7 @@ class DirectReadsTest {
   @BeforeEach
   void listen() {
     assumeTrue(Epoll.isAvailable());
-    vertx = VertxTransports.builder(server -> {}).build();
+    vertx = VertxTransports.builder(server -> {}, true).build();
     port =
         vertx
             .createNetServer()
@@ -58,8 +58,8 @@ class DirectReadsTest {
     socket.exceptionHandler(failure -> {});
     socket.closeHandler(closed -> events.add("closed"));
     served.readDirectly(
-        bytes -> {
-          String text = UTF_8.decode(bytes).toString();
+        (bytes, count) -> {
+          String text = new String(bytes, 0, count, UTF_8);
           if (text.equals("!")) {
             throw new IllegalStateException("a bug");
           }

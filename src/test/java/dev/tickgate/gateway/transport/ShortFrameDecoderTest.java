@@ -15,6 +15,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -32,9 +33,9 @@ class ShortFrameDecoderTest {
   private int plainCount;
   private final ShortFrameDecoder plain =
       new ShortFrameDecoder(
-          bytes -> {
+          (bytes, count) -> {
             plainCount++;
-            heard.add(HexFormat.of().formatHex(bytes));
+            heard.add(HexFormat.of().formatHex(bytes, 0, count));
           });
   private final EmbeddedChannel channel =
       new EmbeddedChannel(
@@ -71,7 +72,7 @@ class ShortFrameDecoderTest {
       }
       readInPieces(stream.toByteArray());
       int before = plainCount;
-      plain.accept(ByteBuffer.wrap(frame(BINARY, true, 22)));
+      read(frame(BINARY, true, 22));
 
       assertThat(plainCount)
           .as("between messages, the decoder is spared again")
@@ -86,9 +87,9 @@ class ShortFrameDecoderTest {
     byte[] header = PlainClient.frameHeader(BINARY, true, inner.length);
     channel.pipeline().context(plain).fireChannelRead(wrappedBuffer(header));
 
-    plain.accept(ByteBuffer.wrap(inner));
-    plain.accept(ByteBuffer.wrap(header));
-    plain.accept(ByteBuffer.wrap(inner));
+    read(inner);
+    read(header);
+    read(inner);
 
     assertThat(heard).hasSize(2).containsOnly(HexFormat.of().formatHex(inner));
   }
@@ -98,8 +99,8 @@ class ShortFrameDecoderTest {
     greet();
     byte[] inner = frame(BINARY, true, 22);
 
-    plain.accept(ByteBuffer.wrap(PlainClient.frameHeader(BINARY, true, inner.length)));
-    plain.accept(ByteBuffer.wrap(inner));
+    read(PlainClient.frameHeader(BINARY, true, inner.length));
+    read(inner);
 
     assertThat(heard).containsExactly(HexFormat.of().formatHex(inner));
   }
@@ -107,9 +108,9 @@ class ShortFrameDecoderTest {
   @Test
   void newMessageAmidFragmentsIsAFailure() {
     greet();
-    plain.accept(ByteBuffer.wrap(frame(BINARY, false, 3)));
-    plain.accept(ByteBuffer.wrap(frame(PING, true, 3)));
-    plain.accept(ByteBuffer.wrap(frame(BINARY, true, 3)));
+    read(frame(BINARY, false, 3));
+    read(frame(PING, true, 3));
+    read(frame(BINARY, true, 3));
 
     assertThat(heard).containsExactly(said.get(0), said.get(1), "failure");
   }
@@ -117,7 +118,7 @@ class ShortFrameDecoderTest {
   @Test
   void unmaskedFrameIsAFailure() {
     greet();
-    plain.accept(ByteBuffer.wrap(new byte[] {(byte) 0x82, 1, 0, 0, 0, 0, 0}));
+    read(new byte[] {(byte) 0x82, 1, 0, 0, 0, 0, 0});
 
     assertThat(heard).containsExactly("failure");
   }
@@ -125,17 +126,21 @@ class ShortFrameDecoderTest {
   @Test
   void nothingCountsAfterAClose() {
     greet();
-    plain.accept(ByteBuffer.wrap(frame(CLOSE, true, 0)));
-    plain.accept(ByteBuffer.wrap(frame(BINARY, true, 3)));
+    read(frame(CLOSE, true, 0));
+    read(frame(BINARY, true, 3));
 
     assertThat(heard).containsExactly("");
   }
 
   /** The first message always goes through the decoder. */
   private void greet() {
-    plain.accept(ByteBuffer.wrap(frame(BINARY, true, 1)));
+    read(frame(BINARY, true, 1));
     said.clear();
     heard.clear();
+  }
+
+  private void read(byte[] bytes) {
+    plain.onBytes(Arrays.copyOf(bytes, bytes.length + 9), bytes.length);
   }
 
   private void readInPieces(byte[] stream) {
@@ -145,7 +150,7 @@ class ShortFrameDecoderTest {
       if (random.nextInt(4) == 0) {
         channel.writeInbound(wrappedBuffer(stream, from, size));
       } else {
-        plain.accept(ByteBuffer.wrap(stream, from, size));
+        read(Arrays.copyOfRange(stream, from, from + size));
       }
       from += size;
     }

@@ -3,6 +3,8 @@ package dev.tickgate.gateway.transport;
 import static dev.tickgate.sim.HelloBuilder.hello;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tickgate.gateway.PlainClient;
 import dev.tickgate.node.TestNode;
@@ -18,6 +20,7 @@ import dev.tickgate.protocol.wire.Message.Pong;
 import dev.tickgate.protocol.wire.Message.Start;
 import dev.tickgate.protocol.wire.WireWriter;
 import dev.tickgate.sim.RawClient;
+import dev.tickgate.web.Pem;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpMethod;
@@ -34,32 +37,57 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real sockets can show. */
 @ExtendWith(VertxExtension.class)
+@ParameterizedClass(name = "shortcuts {0}, TLS {1}")
+@CsvSource({"true, false", "true, true", "false, false", "false, true"})
 class TransportTest {
   private static TestNode node;
+
+  @Parameter(0)
+  boolean shortcuts;
+
+  @Parameter(1)
+  boolean tls;
+
   private final List<PlainClient> clients = new ArrayList<>();
   private final String room = UUID.randomUUID().toString();
 
+  @TempDir static Path folder;
+
   @BeforeAll
-  static void start(@TempDir Path folder) throws Exception {
+  static void makeCertificate() throws Exception {
+    Pem.forName("EC", "ip:127.0.0.1", folder).writeTo(folder);
+  }
+
+  @BeforeParameterizedClassInvocation
+  static void start(boolean shortcuts, boolean tls) throws Exception {
     node =
         new TestNode(
             folder,
-            "limits: {helloTimeout: 3s, idleTimeout: 2m}\nprofiles: {solo: {maxPlayers: 1, pacing: fixed, tickRate: 60, maxInputBytes: 16384}}");
+            "limits: {helloTimeout: 3s, idleTimeout: 2m}\nprofiles: {solo: {maxPlayers: 1, pacing: fixed, tickRate: 60, maxInputBytes: 16384}}"
+                + "\nruntime: {shortcuts: "
+                + shortcuts
+                + "}"
+                + (tls
+                    ? "\ntls: {certificateFile: cert.pem, keyFile: key.pem, ports: [tcp, http]}"
+                    : ""));
   }
 
-  @AfterAll
+  @AfterParameterizedClassInvocation
   static void stop() {
     node.close();
   }
@@ -72,7 +100,9 @@ class TransportTest {
   }
 
   private PlainClient connect(String scheme) throws IOException {
-    clients.add(new PlainClient(node.url(scheme)));
+    clients.add(
+        new PlainClient(
+            node.url(tls ? scheme.replace("tcp", "tls").replace("ws", "wss") : scheme)));
     return clients.get(clients.size() - 1);
   }
 
@@ -227,6 +257,7 @@ class TransportTest {
 
   @Test
   void connectionThatSaysNothingIsClosedOnEitherPort() throws IOException {
+    assumeTrue(shortcuts != tls, "it takes three seconds, so each setting runs once");
     PlainClient tcp = connect("tcp");
     PlainClient webSocket = connect("ws");
     try (PlainClient neverUpgraded =
@@ -239,6 +270,7 @@ class TransportTest {
 
   @Test
   void playersPortPointsToTheWebSocketAndServesNoAdminRoute(Vertx vertx) {
+    assumeFalse(tls);
     assertThat(get(vertx, node.ports().httpPort(), "/metrics")).startsWith("404").contains("/ws");
     assertThat(get(vertx, node.ports().httpPort(), "/ws")).startsWith("426");
   }

@@ -2,6 +2,7 @@ package dev.tickgate.protocol.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.tickgate.protocol.Entry;
 import dev.tickgate.protocol.Frame;
@@ -261,5 +262,10 @@ class CodecPropertiesTest {
 
   private static Arbitrary<byte[]> bytes(int min, int max) {
     return Arbitraries.bytes().array(byte[].class).ofMinSize(min).ofMaxSize(max);
+  }
+
+  @Property
+  void viewReadsAnInputAsTheDecoderDoes(@ForAll byte[] fields) {
+    assertThatNoException().isThrownBy(() -> DecoderFuzzer.checkView(fields));
   }
 }

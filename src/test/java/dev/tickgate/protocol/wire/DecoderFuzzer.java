@@ -1,10 +1,13 @@
 package dev.tickgate.protocol.wire;
 
+import dev.tickgate.protocol.Entry;
+import dev.tickgate.protocol.wire.Message.Input;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +19,42 @@ public final class DecoderFuzzer {
   public static void fuzzerTestOneInput(byte[] data) {
     check(data, Decoder::fromClient);
     check(data, Decoder::fromServer);
+    checkView(data);
+  }
+
+  /** A view must make of an INPUT what the decoder does, errors included. */
+  static void checkView(byte[] fields) {
+    byte[] body = new WireWriter().u8(Wire.INPUT).raw(fields).toBytes();
+    InputView view = new InputView();
+    String decoded =
+        outcomeOf(
+            () -> {
+              Input input = (Input) Decoder.fromClient(new WireReader(body));
+              return Encoder.frame(
+                  input.payloadBytes(),
+                  input.payloads().stream()
+                      .map(payload -> Entry.lateInput(1, input.seq(), payload))
+                      .toList());
+            });
+    String viewed =
+        outcomeOf(
+            () -> {
+              view.read(body, 0, body.length);
+              FrameWriter frame = new FrameWriter();
+              frame.add(1, view, true);
+              return frame.finish(view.payloadBytes());
+            });
+    if (!decoded.equals(viewed)) {
+      throw new AssertionError("decoded as " + decoded + ", but viewed as " + viewed);
+    }
+  }
+
+  private static String outcomeOf(Supplier<byte[]> attempt) {
+    try {
+      return Arrays.toString(attempt.get());
+    } catch (WireException refused) {
+      return refused.getMessage();
+    }
   }
 
   static List<Message> decodeAll(

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickgate.protocol.server.FramePage;
 import dev.tickgate.protocol.wire.WireWriter;
+import dev.tickgate.sim.SimDisk;
+import dev.tickgate.sim.VirtualTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +55,30 @@ class FrameLogTest {
     }
 
     assertThat(blocks.allocatedBytes()).isBetween(10_000L * frame.length, 10_500L * frame.length);
+  }
+
+  @Test
+  void onePageWaitsForAnIdleDiskAndTwoDoNot() {
+    Deque<Runnable> writes = new ArrayDeque<>();
+    HistoryDisk disk =
+        new HistoryDisk(
+            new SimDisk(new VirtualTime()),
+            Long.MAX_VALUE,
+            new DiskBudget(Long.MAX_VALUE, 0),
+            writes::add);
+    HistoryStorage storage = new HistoryStorage(new BlockPool(0), disk, Long.MAX_VALUE);
+    List<FrameLog> logs = Stream.generate(() -> new FrameLog(storage)).limit(3).toList();
+    byte[] page = frame(FramePage.MAX_BYTES - 100);
+
+    IntStream.range(0, 3).forEach(seq -> logs.forEach(log -> log.append(page)));
+    assertThat(writes).hasSize(1);
+
+    writes.remove().run();
+    logs.get(1).append(frame(1));
+    assertThat(writes).hasSize(1);
+
+    logs.get(2).append(page);
+    assertThat(writes).hasSize(2);
   }
 
   private byte[] frame(int size) {

@@ -8,23 +8,23 @@ import java.util.Arrays;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** HMAC-SHA256 under one key, for one thread at a time. */
+/** HMAC-SHA256 under one key. */
 public final class Hmac {
   private static final String ALGORITHM = "HmacSHA256";
 
-  private final Mac mac;
+  // One for each key would be nine objects, and on a busy server nine cache misses for each
+  // datagram.
+  private static final ThreadLocal<Mac> MACS = ThreadLocal.withInitial(Hmac::newMac);
+
+  private final SecretKeySpec key;
 
   public Hmac(byte[] key) {
-    try {
-      mac = Mac.getInstance(ALGORITHM);
-      mac.init(new SecretKeySpec(key, ALGORITHM));
-    } catch (GeneralSecurityException e) {
-      throw new AssertionError("every JDK has " + ALGORITHM, e);
-    }
+    this.key = new SecretKeySpec(key, ALGORITHM);
   }
 
   /** Returns 32 bytes that serve one job alone. */
   public byte[] derive(int job, byte[]... context) {
+    Mac mac = begin();
     mac.update((byte) job);
     for (byte[] part : context) {
       mac.update(part);
@@ -47,7 +47,26 @@ public final class Hmac {
   }
 
   private byte[] tagOf(byte[] datagram) {
+    Mac mac = begin();
     mac.update(datagram, 0, datagram.length - TAG_BYTES);
     return Arrays.copyOf(mac.doFinal(), TAG_BYTES);
+  }
+
+  private Mac begin() {
+    Mac mac = MACS.get();
+    try {
+      mac.init(key);
+    } catch (GeneralSecurityException e) {
+      throw new AssertionError("any key suits " + ALGORITHM, e);
+    }
+    return mac;
+  }
+
+  private static Mac newMac() {
+    try {
+      return Mac.getInstance(ALGORITHM);
+    } catch (GeneralSecurityException e) {
+      throw new AssertionError("every JDK has " + ALGORITHM, e);
+    }
   }
 }

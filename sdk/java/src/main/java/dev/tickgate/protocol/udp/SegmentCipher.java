@@ -18,6 +18,7 @@ public final class SegmentCipher {
   private static final int NUMBER_AT = 1 + Long.BYTES;
   private static final int HEADER_BYTES = NUMBER_AT + Integer.BYTES;
   private static final int BLOCK_BYTES = 16;
+  private static final int MAX_FIELD_BYTES = 2 + 4 * WireReader.MAX_UINT_BYTES;
 
   public final long connectionId;
   private final SecretKeySpec key;
@@ -53,16 +54,19 @@ public final class SegmentCipher {
 
   /** No two segments may have one number, or they would share a key stream. */
   public byte[] seal(Segment segment) {
-    WireWriter out = new WireWriter().u8(segment.flags()).u8(segment.loss());
+    WireWriter out =
+        new WireWriter(MAX_FIELD_BYTES + segment.run().length)
+            .u8(segment.flags())
+            .u8(segment.loss());
     out.uint(segment.seen()).uint(segment.heldMs()).uint(segment.received()).uint(segment.offset());
     byte[] plain = out.raw(segment.run()).toBytes();
-    return tags.sign(
-        ByteBuffer.allocate(HEADER_BYTES + plain.length + TAG_BYTES)
-            .put((byte) Datagrams.DATA)
-            .putLong(connectionId)
-            .putInt(segment.number())
-            .put(crypt(segment.number(), plain, 0, plain.length))
-            .array());
+    byte[] datagram = new byte[HEADER_BYTES + plain.length + TAG_BYTES];
+    ByteBuffer.wrap(datagram)
+        .put((byte) Datagrams.DATA)
+        .putLong(connectionId)
+        .putInt(segment.number());
+    crypt(segment.number(), plain, 0, plain.length, datagram, HEADER_BYTES);
+    return tags.sign(datagram);
   }
 
   /** Returns null for a datagram that is forged or malformed. */
@@ -74,9 +78,9 @@ public final class SegmentCipher {
     if (number < 0) {
       return null;
     }
-    WireReader in =
-        new WireReader(
-            crypt(number, datagram, HEADER_BYTES, datagram.length - HEADER_BYTES - TAG_BYTES));
+    byte[] plain = new byte[datagram.length - HEADER_BYTES - TAG_BYTES];
+    crypt(number, datagram, HEADER_BYTES, plain.length, plain, 0);
+    WireReader in = new WireReader(plain);
     try {
       return new Segment(
           number,
@@ -93,11 +97,11 @@ public final class SegmentCipher {
   }
 
   /** In counter mode, decrypting is encrypting. */
-  private byte[] crypt(int number, byte[] bytes, int from, int count) {
+  private void crypt(int number, byte[] bytes, int from, int count, byte[] out, int at) {
     byte[] counter = ByteBuffer.allocate(BLOCK_BYTES).putInt(number).array();
     try {
       aes.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter));
-      return aes.doFinal(bytes, from, count);
+      aes.doFinal(bytes, from, count, out, at);
     } catch (GeneralSecurityException e) {
       throw new AssertionError("the key and the counter have valid sizes", e);
     }

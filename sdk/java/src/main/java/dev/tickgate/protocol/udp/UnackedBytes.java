@@ -47,7 +47,8 @@ final class UnackedBytes {
   }
 
   private void compact(int needed) {
-    byte[] next = new byte[Math.max(USUAL_CAPACITY, 2 * needed)];
+    int capacity = Math.max(USUAL_CAPACITY, 2 * needed);
+    byte[] next = capacity == buffer.length ? buffer : new byte[capacity];
     System.arraycopy(buffer, start - bufferOffset, next, 0, size());
     buffer = next;
     bufferOffset = start;

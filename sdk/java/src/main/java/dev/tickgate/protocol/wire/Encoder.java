@@ -135,16 +135,9 @@ public final class Encoder {
 
   /** Returns a whole FRAME. It is measured first, so that it is written only once. */
   public static byte[] frame(int seq, List<Entry> entries) {
-    int size = 1 + WireWriter.uintSize(seq) + WireWriter.uintSize(entries.size());
-    for (Entry entry : entries) {
-      size += 2 + WireWriter.uintSize(entry.body().length) + entry.body().length;
-    }
-    WireWriter out = new WireWriter(WireWriter.uintSize(size) + size);
-    out.uint(size).u8(Wire.FRAME).uint(seq).uint(entries.size());
-    for (Entry entry : entries) {
-      out.u8(entry.kind()).u8(entry.slot()).bytes(entry.body());
-    }
-    return out.toBytes();
+    FrameWriter frame = new FrameWriter();
+    entries.forEach(frame::add);
+    return frame.finish(seq);
   }
 
   public static byte[] seatFields(Seat seat) {
@@ -189,7 +182,7 @@ public final class Encoder {
     historyHash.ifPresent(hash -> out.bytes(bigEndian(hash)));
   }
 
-  static byte[] bigEndian(int value) {
+  private static byte[] bigEndian(int value) {
     return ByteBuffer.allocate(Integer.BYTES).putInt(value).array();
   }
 

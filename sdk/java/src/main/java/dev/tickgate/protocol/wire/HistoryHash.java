@@ -9,7 +9,9 @@ public final class HistoryHash {
   /** The bytes from {@code offset} on are one FRAME message without its length. */
   public static int next(int before, byte[] frame, int offset) {
     CRC32 crc = new CRC32();
-    crc.update(Encoder.bigEndian(before));
+    for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+      crc.update(before >>> shift);
+    }
     crc.update(frame, offset, frame.length - offset);
     return (int) crc.getValue();
   }

@@ -19,8 +19,8 @@ import java.util.function.Supplier;
 public final class WireReader {
   public static final int MAX_UINT_BYTES = 5;
 
-  private final byte[] bytes;
-  private final int end;
+  private byte[] bytes;
+  private int end;
   private int position;
 
   public WireReader(byte[] bytes) {
@@ -31,6 +31,21 @@ public final class WireReader {
     this.bytes = bytes;
     this.position = from;
     this.end = end;
+  }
+
+  /** Begins anew on other bytes. */
+  void reset(byte[] others, int from, int othersEnd) {
+    bytes = others;
+    position = from;
+    end = othersEnd;
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  int position() {
+    return position;
   }
 
   public int remaining() {
@@ -91,9 +106,11 @@ public final class WireReader {
     return Arrays.copyOfRange(bytes, position - size, position);
   }
 
-  public void skipBytes(String field) {
+  /** Returns the size of the field. */
+  public int skipBytes(String field) {
     int size = claimedSize(field);
     position += size;
+    return size;
   }
 
   public String str(String field) {

@@ -12,11 +12,11 @@ public final class WireWriter {
   private int size;
 
   public WireWriter() {
-    this(64);
+    this(32);
   }
 
   /** A writer that is filled to exactly this capacity never copies. */
-  WireWriter(int capacity) {
+  public WireWriter(int capacity) {
     buffer = new byte[capacity];
   }
 
@@ -75,10 +75,31 @@ public final class WireWriter {
   }
 
   public WireWriter raw(byte[] value) {
-    reserve(value.length);
-    System.arraycopy(value, 0, buffer, size, value.length);
-    size += value.length;
+    return raw(value, 0, value.length);
+  }
+
+  public WireWriter raw(byte[] value, int from, int count) {
+    reserve(count);
+    System.arraycopy(value, from, buffer, size, count);
+    size += count;
     return this;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Returns a copy of what was written, and begins anew in the same memory. */
+  public byte[] takeBytes() {
+    byte[] taken = Arrays.copyOf(buffer, size);
+    size = 0;
+    return taken;
+  }
+
+  /** Moves what was written to the end of another writer. */
+  void moveTo(WireWriter out) {
+    out.raw(buffer, 0, size);
+    size = 0;
   }
 
   public byte[] toBytes() {
