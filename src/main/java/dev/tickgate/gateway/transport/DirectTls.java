@@ -1,7 +1,6 @@
 package dev.tickgate.gateway.transport;
 
-import static dev.tickgate.web.Channels.closeOnFailure;
-
+import dev.tickgate.web.Channels;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -116,6 +115,7 @@ final class DirectTls {
 
   private void close(String because) {
     LOG.debug("Closing a TLS connection: {}", because);
-    closeOnFailure(handler.channel().close());
+    // At once. From the pipeline's end, Vert.x would wait for a WebSocket's close frame.
+    Channels.close(handler);
   }
 }

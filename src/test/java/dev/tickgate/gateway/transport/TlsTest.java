@@ -62,9 +62,9 @@ class TlsTest {
     node.close();
   }
 
-  private static PlainClient join() throws IOException {
+  private static PlainClient join(String scheme) throws IOException {
     PlainClient client =
-        new PlainClient(node.url("tls"))
+        new PlainClient(node.url(scheme))
             .send(hello("ann").room(UUID.randomUUID().toString()).build());
     client.next(Welcome.class);
     return client;
@@ -105,7 +105,7 @@ class TlsTest {
 
   @Test
   void keyUpdatesChangeNothing() throws IOException {
-    try (PlainClient client = join()) {
+    try (PlainClient client = join("tls")) {
       for (int update = 0; update < 3; update++) {
         // Under TLS 1.3, this updates the client's keys and asks the server to do the same.
         ((SSLSocket) client.top).startHandshake();
@@ -114,10 +114,11 @@ class TlsTest {
     }
   }
 
-  @Test
-  void forgedRecordClosesThatConnectionAlone() throws IOException {
-    try (PlainClient victim = join();
-        PlainClient other = join()) {
+  @ParameterizedTest
+  @ValueSource(strings = {"tls", "wss"})
+  void forgedRecordClosesThatConnectionAlone(String scheme) throws IOException {
+    try (PlainClient victim = join(scheme);
+        PlainClient other = join(scheme)) {
       assertAnswers(victim);
 
       victim.socket.getOutputStream().write(Arrays.copyOf(new byte[] {23, 3, 3, 0, 32}, 5 + 32));
