@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * only added at the end of a record, and readers skip what they do not know.
  */
 public final class ClusterFormat {
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private ClusterFormat() {}
 

@@ -12,12 +12,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * The bytes of cluster format 2, which every release of that format must read, or nodes could not
+ * The bytes of cluster format 3, which every release of that format must read, or nodes could not
  * be replaced one at a time. A field may be added at the end of a record: then add a fixture under
  * a new name with {@code -Dfixtures.record=true}, and keep the old one as one that is only read.
  */
 public final class ClusterFixtures {
-  private static final Path FILE = Path.of("tests/testdata/cluster2.json");
+  private static final Path FILE = Path.of("tests/testdata/cluster3.json");
 
   private ClusterFixtures() {}
 
