@@ -26,6 +26,7 @@ final class ConnectionSweep {
   private final Deque<Connection> unvisited = new ArrayDeque<>();
   private int perStep;
   private long stepNanos;
+  private long dueNanos;
 
   /** {@code connections} is a live view. */
   ConnectionSweep(Loop loop, Collection<Connection> connections, Settings.Limits limits) {
@@ -49,12 +50,21 @@ final class ConnectionSweep {
       }
       unvisited.addAll(connections);
       perStep = Math.max(MIN_PER_STEP, unvisited.size() / MAX_STEPS + 1);
-      stepNanos = roundNanos / ((unvisited.size() + perStep - 1) / perStep);
+      stepNanos = roundNanos / stepsLeft();
+      dueNanos = nowNanos;
     }
-    timer.runBy(nowNanos + stepNanos);
+    // A loop that is behind makes up the steps that it has missed, or timeouts would grow with the
+    // load.
+    long steps = Math.min(Math.max(0, nowNanos - dueNanos) / stepNanos + 1, stepsLeft());
+    dueNanos += steps * stepNanos;
+    timer.runBy(dueNanos);
     Consumer<Connection> check = connection -> connection.checkTimers(nowNanos);
-    for (int i = 0; i < perStep && !unvisited.isEmpty(); i++) {
+    for (int i = 0; i < steps * perStep && !unvisited.isEmpty(); i++) {
       unvisited.removeFirst().guarded(check);
     }
+  }
+
+  private int stepsLeft() {
+    return (unvisited.size() + perStep - 1) / perStep;
   }
 }

@@ -67,11 +67,12 @@ public final class FrameLog {
 
   public void append(byte[] frame) {
     newer.append(frame);
+    dropWritten();
     // Matches that began together fill their pages together, and a burst of writes takes the core
     // from their ticks. So one page waits for an idle disk.
     HistoryDisk disk = storage.disk();
-    if (newer.count() != KEPT_PAGES + 1 || disk == null || !disk.isWriting()) {
-      spill();
+    if (newer.count() > KEPT_PAGES + 1 || (disk != null && !disk.isWriting())) {
+      beginWrite();
     }
   }
 
@@ -79,10 +80,18 @@ public final class FrameLog {
    * Moves older pages towards the disk. A log that gets no more frames needs this call for that.
    */
   public void spill() {
+    dropWritten();
+    beginWrite();
+  }
+
+  private void dropWritten() {
     int written = older == null ? 0 : older.takeWritten();
     if (written > 0) {
       newer.dropOldest(written);
     }
+  }
+
+  private void beginWrite() {
     if (newer.count() > KEPT_PAGES && storage.writesToDisk()) {
       older = older == null ? new DiskPages(requireNonNull(storage.disk())) : older;
       if (!older.isWriting()) {
