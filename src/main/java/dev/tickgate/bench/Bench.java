@@ -71,7 +71,7 @@ public final class Bench {
   }
 
   private void measure() throws InterruptedException {
-    if (tally.fault.isDone()) {
+    if (tally.fault.isDone() || plan.duration().isZero()) {
       return;
     }
     tally.jitterMicros.reset();

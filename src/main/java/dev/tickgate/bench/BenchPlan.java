@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param udp whether players move to UDP, as the SDKs do
  * @param tls what players trust
  * @param tickRate what the profile must have, or null for any
+ * @param duration how long to measure; zero for a run that only plays
  * @param ticketFor gives the ticket for a room and a player, or an empty one
  */
 public record BenchPlan(

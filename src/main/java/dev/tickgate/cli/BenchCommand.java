@@ -110,6 +110,7 @@ final class BenchCommand extends SettingsCommand {
     require(rate == null || (rate >= 1 && rate <= 120), "--rate must be from 1 to 120");
     require(
         inputBytes >= Long.BYTES && inputBytes <= 16_384, "--input-bytes must be from 8 to 16384");
+    require(!duration.isZero(), "--duration must be more than 0s");
     Settings settings = settings();
     String profileName =
         profile != null

@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * the real node has players. For a cluster, two such nodes also hand their matches to each other:
  * on a cold JVM, a takeover's pause would be twice as long.
  */
-public final class JvmWarmUp {
+public final class JvmWarmUp implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JvmWarmUp.class);
 
   private static final Duration PLAY_BEFORE_DRAIN = ofMillis(400);
@@ -76,13 +76,12 @@ public final class JvmWarmUp {
     }
     Logging.setLevel(Settings.LogLevel.ERROR);
     JvmWarmUp warmUp = new JvmWarmUp(real);
-    try {
+    try (warmUp) {
       warmUp.play();
-    } catch (SettingsException | StartupFailure e) {
-      // Some systems have only one loopback address. The node then starts cold.
-      LOG.debug("No warm-up: {}", e.getMessage());
-    } finally {
-      warmUp.close();
+    } catch (SettingsException | StartupFailure | RuntimeException e) {
+      Logging.setLevel(real.logLevel());
+      // Some systems have only one loopback address.
+      LOG.info("The warm-up (runtime.warmUp) ended early: {}", e.toString());
     }
     // What start-up has left would otherwise be copied by the first collections, while rooms wait.
     System.gc();
@@ -109,8 +108,11 @@ public final class JvmWarmUp {
           CompletableFuture.runAsync(
               nodes.remove(0)::close,
               CompletableFuture.delayedExecutor(PLAY_BEFORE_DRAIN.toMillis(), MILLISECONDS));
-      bench(at, "strict", FEW_ROOMS, false, PLAY_THROUGH_DRAIN);
-      drained.join();
+      try {
+        bench(at, "strict", FEW_ROOMS, false, PLAY_THROUGH_DRAIN);
+      } finally {
+        drained.join();
+      }
     }
   }
 
@@ -175,12 +177,15 @@ public final class JvmWarmUp {
             PLAYERS,
             null,
             INPUT_BYTES,
-            Duration.ZERO,
             duration,
+            Duration.ZERO,
             (room, player) -> "");
     new Bench(plan, new PrintWriter(Writer.nullWriter()))
         .run(nodes.get(0).vertx(), 1)
-        .ifPresent(fault -> LOG.debug("The warm-up failed: {}", fault));
+        .ifPresent(
+            fault -> {
+              throw new IllegalStateException(fault);
+            });
   }
 
   /** On one event bus, that never leaves the process. */
@@ -192,7 +197,8 @@ public final class JvmWarmUp {
     return sharedVertx;
   }
 
-  private void close() {
+  @Override
+  public void close() {
     nodes.forEach(Node::close);
     if (sharedVertx != null) {
       sharedVertx.close().await();
