@@ -148,14 +148,14 @@ final class VertxNetwork implements Network, Network.Udp {
                     bytes -> socket.write(Buffer.buffer(bytes)), socket::close, address);
               });
     }
+    // Given a name, this client looks it up again with a resolver of its own, which does not
+    // know all that the JDK's does. Only a certificate is worth that.
+    String dialled = encrypted ? host : address;
     return clients
         .webSocket()
         .connect(
             new WebSocketConnectOptions()
-                // Given only the name, this client would look it up again with a resolver of its
-                // own.
-                .setServer(server)
-                .setHost(host)
+                .setHost(dialled.contains(":") ? "[" + dialled + "]" : dialled)
                 .putHeader("Host", uri.getAuthority())
                 .setPort(server.port())
                 .setSsl(encrypted)
