@@ -579,6 +579,7 @@
               <jvmFlag>-XX:MaxRAMPercentage=60</jvmFlag>
               <!-- A small container would get the serial collector, whose full collections stall every room. -->
               <jvmFlag>-XX:+UseG1GC</jvmFlag>
+              <jvmFlag>-XX:FreqInlineSize=50</jvmFlag>
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
               <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
               <jvmFlag>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED</jvmFlag>

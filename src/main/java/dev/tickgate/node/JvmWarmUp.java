@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.tickgate.bench.Bench;
-import dev.tickgate.bench.BenchPlan;
 import dev.tickgate.bus.VertxLoop;
 import dev.tickgate.cluster.gossip.NodeNames;
 import dev.tickgate.cluster.grid.MemoryGrid;
@@ -17,7 +16,6 @@ import dev.tickgate.protocol.wire.Nullable;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxBuilder;
 import io.vertx.core.json.JsonObject;
-import io.vertx.core.net.ClientSSLOptions;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
@@ -25,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -42,26 +41,20 @@ public final class JvmWarmUp implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JvmWarmUp.class);
 
   private static final Duration PLAY_BEFORE_DRAIN = ofMillis(400);
-  private static final Duration PLAY_THROUGH_DRAIN = ofMillis(700);
-
-  private static final int ROOMS = 40;
-  private static final int FEW_ROOMS = 10;
-  private static final int PLAYERS = 2;
-  private static final int INPUT_BYTES = 16;
   private static final int READY_POLLS = 500;
 
   // A loopback address of its own, on which it can take no port that another program means to use.
   private static final String SETTINGS =
       """
       {"listen": {"host": "127.0.0.2", "tcpPort": 0, "httpPort": 0, "adminPort": 0},
-       "demo": {"enabled": false}, "history": {"onDisk": false},  "cluster": {"majority": 1},
-       "profiles": {"strict": {"maxPlayers": 2, "tickRate": 120},
-                    "fixed": {"maxPlayers": 2, "tickRate": 120, "pacing": "fixed"}}}
+       "demo": {"enabled": false}, "cluster": {"majority": 1}}
       """;
 
   private final Settings real;
   private final int eventLoops;
   private final List<Node> nodes = new ArrayList<>();
+  // On a loop of the nodes, the players would join many of its turns into one.
+  private final Vertx players = Vertx.vertx(Node.vertxOptions(1));
   private @Nullable Vertx sharedVertx;
 
   private JvmWarmUp(Settings real) {
@@ -96,12 +89,12 @@ public final class JvmWarmUp implements AutoCloseable {
     }
     Node staying = nodes.get(nodes.size() - 1);
     ListenUrls at = new ListenUrls(staying.bound(), settings.get().tls());
-    long nanos = real.runtime().warmUpNanos();
-    if (nanos > 0) {
-      long endNanos = System.nanoTime() + nanos;
-      // More rooms would only wait for each other while the classes load.
-      bench(at, "strict", FEW_ROOMS, real.udp().enabled(), Duration.ofNanos(nanos / 4));
-      bench(at, "fixed", ROOMS, false, Duration.ofNanos(endNanos - System.nanoTime()));
+    long endNanos = System.nanoTime() + real.runtime().warmUpNanos();
+    for (int i = 0; endNanos - System.nanoTime() > 0; i++) {
+      play(
+          WarmUpRound.CYCLE.get(i % WarmUpRound.CYCLE.size()),
+          at,
+          Duration.ofNanos(endNanos - System.nanoTime()));
     }
     if (real.cluster().isOn()) {
       CompletableFuture<Void> drained =
@@ -109,7 +102,7 @@ public final class JvmWarmUp implements AutoCloseable {
               nodes.remove(0)::close,
               CompletableFuture.delayedExecutor(PLAY_BEFORE_DRAIN.toMillis(), MILLISECONDS));
       try {
-        bench(at, "strict", FEW_ROOMS, false, PLAY_THROUGH_DRAIN);
+        play(WarmUpRound.THROUGH_DRAIN, at, WarmUpRound.THROUGH_DRAIN.duration());
       } finally {
         drained.join();
       }
@@ -124,6 +117,17 @@ public final class JvmWarmUp implements AutoCloseable {
                 "runtime",
                 Map.of("eventLoops", eventLoops, "shortcuts", real.runtime().shortcuts()))
             .put("udp", Map.of("enabled", real.udp().enabled()));
+    JsonObject profiles = new JsonObject();
+    Stream.concat(WarmUpRound.CYCLE.stream(), Stream.of(WarmUpRound.THROUGH_DRAIN))
+        .forEach(round -> profiles.put(round.profileName(), round.profile()));
+    Settings.History history = real.history();
+    yaml.put("profiles", profiles)
+        .put(
+            "history",
+            new JsonObject()
+                .put("onDisk", history.onDisk() && real.runtime().warmUpNanos() > 0)
+                .put("directory", Objects.toString(history.directory(), null)));
+
     Settings.Tls tls = real.tls();
     if (!tls.ports().isEmpty()) {
       yaml.put(
@@ -162,26 +166,10 @@ public final class JvmWarmUp implements AutoCloseable {
     }
   }
 
-  private void bench(ListenUrls at, String profile, int rooms, boolean udp, Duration duration)
+  private void play(WarmUpRound round, ListenUrls at, Duration timeLeft)
       throws InterruptedException {
-    // The players reach only this process, whatever its certificate says.
-    ClientSSLOptions tls =
-        new ClientSSLOptions().setTrustAll(true).setHostnameVerificationAlgorithm("");
-    BenchPlan plan =
-        new BenchPlan(
-            List.of(at.tcp(), at.webSocket()),
-            udp,
-            tls,
-            profile,
-            rooms,
-            PLAYERS,
-            null,
-            INPUT_BYTES,
-            duration,
-            Duration.ZERO,
-            (room, player) -> "");
-    new Bench(plan, new PrintWriter(Writer.nullWriter()))
-        .run(nodes.get(0).vertx(), 1)
+    new Bench(round.plan(at, real.udp().enabled(), timeLeft), new PrintWriter(Writer.nullWriter()))
+        .run(players, 1)
         .ifPresent(
             fault -> {
               throw new IllegalStateException(fault);
@@ -199,6 +187,7 @@ public final class JvmWarmUp implements AutoCloseable {
 
   @Override
   public void close() {
+    players.close().await();
     nodes.forEach(Node::close);
     if (sharedVertx != null) {
       sharedVertx.close().await();

@@ -171,9 +171,7 @@ public final class Node implements AutoCloseable {
                 .setFileCachingEnabled(false));
   }
 
-  Vertx vertx() {
-    return vertx;
-  }
+  
 
   boolean isReady() {
     return readiness.unreadyBecause().isEmpty();
