@@ -57,6 +57,6 @@ final class Reassembly {
       return NOTHING;
     }
     received = offset + run.length;
-    return Arrays.copyOfRange(run, known, run.length);
+    return known == 0 ? run : Arrays.copyOfRange(run, known, run.length);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tickgate.protocol.udp;
 
 import static dev.tickgate.protocol.udp.Datagrams.TAG_BYTES;
+import static dev.tickgate.protocol.wire.WireWriter.uintSize;
 
 import dev.tickgate.protocol.wire.Nullable;
 import dev.tickgate.protocol.wire.WireException;
@@ -10,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.OptionalLong;
 import javax.crypto.Cipher;
-import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Turns the segments of one direction into DATA datagrams and back: AES-CTR, then HMAC. */
@@ -18,21 +18,29 @@ public final class SegmentCipher {
   private static final int NUMBER_AT = 1 + Long.BYTES;
   private static final int HEADER_BYTES = NUMBER_AT + Integer.BYTES;
   private static final int BLOCK_BYTES = 16;
-  private static final int MAX_FIELD_BYTES = 2 + 4 * WireReader.MAX_UINT_BYTES;
+  private static final byte[] NO_TAG = new byte[TAG_BYTES];
+  private static final ThreadLocal<Blocks> BLOCKS = ThreadLocal.withInitial(Blocks::new);
+
+  /** Room for the counters and the key stream of one datagram. */
+  private static final class Blocks {
+    final ByteBuffer counters = ByteBuffer.allocate(Datagrams.MAX_BYTES + BLOCK_BYTES);
+    final byte[] keyStream = new byte[counters.capacity()];
+  }
 
   public final long connectionId;
-  private final SecretKeySpec key;
+
   private final Hmac tags;
   private final Cipher aes;
 
   SegmentCipher(long connectionId, byte[] cipherKey, byte[] tagKey) {
     this.connectionId = connectionId;
-    this.key = new SecretKeySpec(cipherKey, "AES");
+
     this.tags = new Hmac(tagKey);
     try {
-      this.aes = Cipher.getInstance("AES/CTR/NoPadding");
+      this.aes = Cipher.getInstance("AES/ECB/NoPadding");
+      aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(cipherKey, "AES"));
     } catch (GeneralSecurityException e) {
-      throw new AssertionError("every JDK has AES-CTR", e);
+      throw new AssertionError("every JDK has AES", e);
     }
   }
 
@@ -54,18 +62,22 @@ public final class SegmentCipher {
 
   /** No two segments may have one number, or they would share a key stream. */
   public byte[] seal(Segment segment) {
-    WireWriter out =
-        new WireWriter(MAX_FIELD_BYTES + segment.run().length)
-            .u8(segment.flags())
-            .u8(segment.loss());
+    int size =
+        2
+            + uintSize(segment.seen())
+            + uintSize(segment.heldMs())
+            + uintSize(segment.received())
+            + uintSize(segment.offset())
+            + segment.run().length;
+    WireWriter out = new WireWriter(HEADER_BYTES + size + TAG_BYTES);
+    out.u8(Datagrams.DATA).int64(connectionId).int32(segment.number());
+    out.u8(segment.flags()).u8(segment.loss());
     out.uint(segment.seen()).uint(segment.heldMs()).uint(segment.received()).uint(segment.offset());
-    byte[] plain = out.raw(segment.run()).toBytes();
-    byte[] datagram = new byte[HEADER_BYTES + plain.length + TAG_BYTES];
-    ByteBuffer.wrap(datagram)
-        .put((byte) Datagrams.DATA)
-        .putLong(connectionId)
-        .putInt(segment.number());
-    crypt(segment.number(), plain, 0, plain.length, datagram, HEADER_BYTES);
+    byte[] datagram = out.raw(segment.run()).raw(NO_TAG).toBytes();
+    byte[] keyStream = keyStream(segment.number(), size);
+    for (int i = 0; i < size; i++) {
+      datagram[HEADER_BYTES + i] ^= keyStream[i];
+    }
     return tags.sign(datagram);
   }
 
@@ -78,9 +90,12 @@ public final class SegmentCipher {
     if (number < 0) {
       return null;
     }
-    byte[] plain = new byte[datagram.length - HEADER_BYTES - TAG_BYTES];
-    crypt(number, datagram, HEADER_BYTES, plain.length, plain, 0);
-    WireReader in = new WireReader(plain);
+    int size = datagram.length - HEADER_BYTES - TAG_BYTES;
+    byte[] plain = keyStream(number, size);
+    for (int i = 0; i < size; i++) {
+      plain[i] ^= datagram[HEADER_BYTES + i];
+    }
+    WireReader in = new WireReader(plain, 0, size);
     try {
       return new Segment(
           number,
@@ -96,14 +111,25 @@ public final class SegmentCipher {
     }
   }
 
-  /** In counter mode, decrypting is encrypting. */
-  private void crypt(int number, byte[] bytes, int from, int count, byte[] out, int at) {
-    byte[] counter = ByteBuffer.allocate(BLOCK_BYTES).putInt(number).array();
+  /**
+   * Returns at least that much of a datagram's key stream, in an array that the thread's next call
+   * uses again. The JDK's own counter mode has to be set up anew for each datagram, which costs
+   * three times what encrypting it does.
+   */
+  private byte[] keyStream(int number, int size) {
+    Blocks blocks = BLOCKS.get();
+    int end = 0;
+    for (; end < size; end += BLOCK_BYTES) {
+      blocks
+          .counters
+          .putInt(end, number)
+          .putInt(end + BLOCK_BYTES - Integer.BYTES, end / BLOCK_BYTES);
+    }
     try {
-      aes.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter));
-      aes.doFinal(bytes, from, count, out, at);
+      aes.doFinal(blocks.counters.array(), 0, end, blocks.keyStream);
+      return blocks.keyStream;
     } catch (GeneralSecurityException e) {
-      throw new AssertionError("the key and the counter have valid sizes", e);
+      throw new AssertionError("the counters are whole blocks", e);
     }
   }
 }

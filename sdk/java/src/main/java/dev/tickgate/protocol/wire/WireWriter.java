@@ -20,7 +20,7 @@ public final class WireWriter {
     buffer = new byte[capacity];
   }
 
-  static int uintSize(int value) {
+  public static int uintSize(int value) {
     return (Integer.SIZE - Integer.numberOfLeadingZeros(value | 1) + 6) / 7;
   }
 
@@ -52,12 +52,14 @@ public final class WireWriter {
     return uint((value << 1) ^ (value >> 31));
   }
 
-  /** Not a type of the protocol: for replays, and for what nodes store and send each other. */
+  /** Big-endian. No message has this type, but a datagram's header does. */
+  public WireWriter int32(int value) {
+    return u8(value >> 24).u8(value >> 16).u8(value >> 8).u8(value);
+  }
+
+  /** As {@link #int32}, and for replays and what nodes store and send each other. */
   public WireWriter int64(long value) {
-    for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-      u8((int) (value >> shift));
-    }
-    return this;
+    return int32((int) (value >> Integer.SIZE)).int32((int) value);
   }
 
   public WireWriter bytes(byte[] value) {
