@@ -33,7 +33,13 @@ public final class FrameLog {
   /** Begins at a later frame. {@code hash} is that of the frames before it. */
   public FrameLog(HistoryStorage storage, int first, int hash) {
     this.storage = storage;
-    this.newer = new MemoryPages(storage.blocks(), first, hash);
+    HistoryDisk disk = storage.disk();
+    this.newer =
+        new MemoryPages(
+            storage.blocks(),
+            first,
+            hash,
+            disk == null ? FramePage.MAX_BYTES : disk.nextFirstPageBytes());
     this.first = first;
     countAsMatch(1);
   }
@@ -67,13 +73,7 @@ public final class FrameLog {
 
   public void append(byte[] frame) {
     newer.append(frame);
-    dropWritten();
-    // Matches that began together fill their pages together, and a burst of writes takes the core
-    // from their ticks. So one page waits for an idle disk.
-    HistoryDisk disk = storage.disk();
-    if (newer.count() > KEPT_PAGES + 1 || (disk != null && !disk.isWriting())) {
-      beginWrite();
-    }
+    spill();
   }
 
   /**

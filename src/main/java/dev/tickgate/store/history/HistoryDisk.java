@@ -2,6 +2,7 @@ package dev.tickgate.store.history;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.tickgate.protocol.server.FramePage;
 import dev.tickgate.store.BlockingWork;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,6 +32,8 @@ public final class HistoryDisk {
   // For so long a disk may be silent, and must be free of faults to be used again.
   private static final int PATIENT_CHECKS = 5;
   private static final String SILENT = "does not answer";
+  // By the golden ratio, so that any number of runs is spread evenly.
+  private static final int FIRST_PAGE_STEP = (int) (FramePage.MAX_BYTES * 0.618) | 1;
 
   private record Unwanted(PageFile file, long bytes) {}
 
@@ -38,7 +41,7 @@ public final class HistoryDisk {
   private final DiskBudget budget;
   private final Executor thread;
   private final AtomicInteger matches = new AtomicInteger();
-  private final AtomicInteger writes = new AtomicInteger();
+  private final AtomicInteger runs = new AtomicInteger();
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicLong freeBytes;
   private final AtomicInteger unansweredChecks = new AtomicInteger();
@@ -127,8 +130,14 @@ public final class HistoryDisk {
     return fault == null && !isSilent() && leftBytes() > 0;
   }
 
-  boolean isWriting() {
-    return writes.get() > 0;
+  /**
+   * Returns how large the first page of a new run of frames may be. Matches that begin together
+   * would otherwise fill all their pages together, and each burst of writes would take the core
+   * from their ticks.
+   */
+  int nextFirstPageBytes() {
+    return FramePage.MAX_BYTES
+        - Math.floorMod(runs.getAndIncrement() * FIRST_PAGE_STEP, FramePage.MAX_BYTES);
   }
 
   void countMatches(int change) {
@@ -142,16 +151,13 @@ public final class HistoryDisk {
   /** Gives the number of bytes written. */
   CompletableFuture<Long> append(PageFile file, List<HashedPage> pages) {
     long bytes = pages.stream().mapToLong(hashed -> hashed.page().bytes().length).sum();
-    writes.incrementAndGet();
-    CompletableFuture<Long> write =
-        submit(
-            () -> {
-              file.append(pages);
-              usedBytes.addAndGet(bytes);
-              freeBytes.addAndGet(-bytes);
-              return bytes;
-            });
-    return write.whenComplete((written, failure) -> writes.decrementAndGet());
+    return submit(
+        () -> {
+          file.append(pages);
+          usedBytes.addAndGet(bytes);
+          freeBytes.addAndGet(-bytes);
+          return bytes;
+        });
   }
 
   // A future equals only itself, which is what the set needs.

@@ -20,13 +20,14 @@ final class MemoryPages {
   private final NavigableMap<Integer, Mark> marks = new TreeMap<>();
   private long firstBlock;
   private long firstOffset;
-  private long openPageOffset;
+  private long openPageLimit;
   private long size;
   private int head;
   private int hash;
 
-  MemoryPages(BlockPool source, int first, int hash) {
+  MemoryPages(BlockPool source, int first, int hash, int firstPageBytes) {
     this.source = source;
+    this.openPageLimit = firstPageBytes;
     this.head = first;
     this.hash = hash;
   }
@@ -52,9 +53,9 @@ final class MemoryPages {
   }
 
   void append(byte[] frame) {
-    if (size == 0 || size + frame.length - openPageOffset > FramePage.MAX_BYTES) {
+    if (size == 0 || size + frame.length > openPageLimit) {
       marks.put(head, new Mark(head, size, hash));
-      openPageOffset = size;
+      openPageLimit = size == 0 ? openPageLimit : size + FramePage.MAX_BYTES;
     }
     hash = HashedPage.chain(hash, frame);
     for (int done = 0; done < frame.length; ) {

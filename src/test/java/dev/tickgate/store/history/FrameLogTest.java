@@ -58,7 +58,7 @@ class FrameLogTest {
   }
 
   @Test
-  void onePageWaitsForAnIdleDiskAndTwoDoNot() {
+  void matchesThatBeginTogetherWriteTheirPagesAtDifferentTimes() {
     Deque<Runnable> writes = new ArrayDeque<>();
     HistoryDisk disk =
         new HistoryDisk(
@@ -67,18 +67,20 @@ class FrameLogTest {
             new DiskBudget(Long.MAX_VALUE, 0),
             writes::add);
     HistoryStorage storage = new HistoryStorage(new BlockPool(0), disk, Long.MAX_VALUE);
-    List<FrameLog> logs = Stream.generate(() -> new FrameLog(storage)).limit(3).toList();
-    byte[] page = frame(FramePage.MAX_BYTES - 100);
+    List<FrameLog> logs = Stream.generate(() -> new FrameLog(storage)).limit(250).toList();
+    byte[] frame = frame(160);
+    List<Integer> writesPerTick = new ArrayList<>();
 
-    IntStream.range(0, 3).forEach(seq -> logs.forEach(log -> log.append(page)));
-    assertThat(writes).hasSize(1);
+    for (int bytes = 0; bytes < 5 * FramePage.MAX_BYTES; bytes += frame.length) {
+      logs.forEach(log -> log.append(frame));
+      writesPerTick.add(writes.size());
+      while (!writes.isEmpty()) {
+        writes.remove().run();
+      }
+    }
 
-    writes.remove().run();
-    logs.get(1).append(frame(1));
-    assertThat(writes).hasSize(1);
-
-    logs.get(2).append(page);
-    assertThat(writes).hasSize(2);
+    assertThat(writesPerTick).allMatch(count -> count <= 3);
+    assertThat(logs).allMatch(log -> log.bytesInMemory() <= FrameLog.KEPT_BYTES + frame.length);
   }
 
   private byte[] frame(int size) {
