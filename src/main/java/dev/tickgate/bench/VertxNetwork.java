@@ -20,10 +20,11 @@ import java.security.SecureRandom;
 import java.security.cert.CertificateException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One player's connections on an event loop. The SDK's own would take threads for each. */
@@ -184,8 +185,11 @@ final class VertxNetwork implements Network, Network.Udp {
   }
 
   private void onFailed(int link, Throwable failure) {
-    CertificateException distrust =
-        ExceptionUtils.throwableOfType(failure, CertificateException.class);
+    Throwable distrust =
+        Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .filter(CertificateException.class::isInstance)
+            .findFirst()
+            .orElse(null);
     later(
         (core, nowNanos) -> {
           if (distrust != null) {

@@ -171,8 +171,6 @@ public final class Node implements AutoCloseable {
                 .setFileCachingEnabled(false));
   }
 
-  
-
   boolean isReady() {
     return readiness.unreadyBecause().isEmpty();
   }

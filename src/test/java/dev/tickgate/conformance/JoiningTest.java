@@ -100,6 +100,18 @@ class JoiningTest {
   }
 
   @Test
+  void timeoutsDoNotGrowWhenEachTurnOfTheLoopIsLong() {
+    List<RawClient> silent = Stream.generate(node::connect).limit(1500).toList();
+
+    for (int turn = 0; turn < 28; turn++) {
+      node.freeze(ofMillis(200));
+      node.advance(ofMillis(201));
+    }
+
+    silent.forEach(client -> client.assertRefused(ErrorCode.TIMED_OUT));
+  }
+
+  @Test
   void messagesSentBehindHelloWaitForItsAnswer() {
     node.store.delayNanos = () -> 1_000_000;
     RawClient ann =

@@ -22,7 +22,8 @@ public final class SeatHealth {
   private long lateUntilNanos;
   private @Nullable Status status;
   private long statusNanos;
-  private @Nullable Integer marginMs;
+  private int marginMs;
+  private boolean hasMargin;
 
   public void onStatus(Status message, long nowNanos) {
     status = message;
@@ -38,6 +39,7 @@ public final class SeatHealth {
 
   public void onMargin(int ms) {
     marginMs = ms;
+    hasMargin = true;
   }
 
   public @Nullable Status status() {
@@ -45,7 +47,7 @@ public final class SeatHealth {
   }
 
   public @Nullable Integer marginMs() {
-    return marginMs;
+    return hasMargin ? marginMs : null;
   }
 
   boolean hasBacklog(Profile profile) {
