@@ -24,14 +24,16 @@ public final class TickStagger {
     this.beatMilliHz = beatMilliHz;
   }
 
-  /** Returns when a schedule should begin: then, or at most 50 ms and a beat later. */
-  long place(long earliestNanos, int tickRateMilliHz) {
-    long placeNanos = earliestNanos;
-    if (freeNanos > earliestNanos) {
-      int parts = (MIN_ROUND_MILLIHZ + tickRateMilliHz - 1) / tickRateMilliHz;
-      placeNanos += (freeNanos - earliestNanos) % Nanos.ofFrames(1, parts * tickRateMilliHz);
-    }
-    freeNanos = placeNanos + GAP_NANOS;
+  /**
+   * Returns when a schedule should begin: then, or up to 25 ms either way and a beat later. Only to
+   * delay it would add to the lag of every player who had already sent inputs ahead.
+   */
+  long place(long wantedNanos, int tickRateMilliHz) {
+    int parts = (MIN_ROUND_MILLIHZ + tickRateMilliHz - 1) / tickRateMilliHz;
+    long roundNanos = Nanos.ofFrames(1, parts * tickRateMilliHz);
+    long delayNanos = freeNanos > wantedNanos ? (freeNanos - wantedNanos) % roundNanos : 0;
+    freeNanos = wantedNanos + delayNanos + GAP_NANOS;
+    long placeNanos = wantedNanos + delayNanos - (delayNanos > roundNanos / 2 ? roundNanos : 0);
     return beatMilliHz == 0 ? placeNanos : nextBeat(placeNanos, tickRateMilliHz);
   }
 

@@ -28,7 +28,8 @@ class TickStaggerTest {
     int[] roomsByMillisecond = new int[34];
 
     for (int room = 0; room < 1000; room++) {
-      roomsByMillisecond[(int) NANOSECONDS.toMillis(stagger.place(NOW, 30_000) - NOW)]++;
+      roomsByMillisecond[
+          (int) NANOSECONDS.toMillis(stagger.place(NOW, 30_000) - NOW + 16_666_667)]++;
     }
 
     assertThat(IntStream.of(roomsByMillisecond).max().orElseThrow()).isBetween(30, 31);
@@ -36,11 +37,12 @@ class TickStaggerTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1_000, 10_000, 19_999, 29_970, 50_000, 120_000})
-  void noRoomWaitsLongForItsPlace(int tickRateMilliHz) {
+  void everyRoomGetsAPlaceNearItsOwn(int tickRateMilliHz) {
     TickStagger stagger = new TickStagger(120_000);
 
     for (int room = 0; room < 1000; room++) {
-      assertThat(stagger.place(NOW, tickRateMilliHz) - NOW).isBetween(0L, MILLISECONDS.toNanos(60));
+      assertThat(stagger.place(NOW, tickRateMilliHz) - NOW)
+          .isBetween(MILLISECONDS.toNanos(-25), MILLISECONDS.toNanos(35));
     }
   }
 
