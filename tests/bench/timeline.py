@@ -21,13 +21,14 @@ COLUMNS = ("us", "hz", "p99", "age99", "echoed", "errors", "rss_mb", "steal")
 
 
 def follow(server: servers.Server, heap: HeapWatch | None, args: argparse.Namespace) -> None:
-    for number, window in enumerate(server.load(0, args.window, args.windows), 1):
+    for number, window in enumerate(server.load(args.skip, args.window, args.windows), 1):
         row = {column: window[column] for column in COLUMNS}
         if heap:
             row |= heap.take(row["hz"] * args.window * args.rooms * SEATS)
         if number == 1:
             print(f"{'second':>7}" + "".join(f"{column:>9}" for column in row))
-        print(f"{number * args.window:7}" + "".join(f"{value:9.2f}" for value in row.values()), flush=True)
+        second = args.skip + number * args.window
+        print(f"{second:7}" + "".join(f"{value:9.2f}" for value in row.values()), flush=True)
 
 
 def main() -> None:
@@ -36,6 +37,7 @@ def main() -> None:
     parser.add_argument("--rooms", type=int, default=100)
     parser.add_argument("--window", type=int, default=1, help="seconds")
     parser.add_argument("--windows", type=int, default=30)
+    parser.add_argument("--skip", type=int, default=0, help="seconds of load before the first window")
     parser.add_argument("--heap", action="store_true")
     parser.add_argument("--nap", type=int, default=0,
                         help="microseconds that the idle load sleeps, on a host that grants under two cores")

@@ -126,7 +126,8 @@ public final class JvmWarmUp implements AutoCloseable {
             "history",
             new JsonObject()
                 .put("onDisk", history.onDisk() && real.runtime().warmUpNanos() > 0)
-                .put("directory", Objects.toString(history.directory(), null)));
+                .put("directory", Objects.toString(history.directory(), null))
+                .put("bytesPerMatch", "0B"));
 
     Settings.Tls tls = real.tls();
     if (!tls.ports().isEmpty()) {
