@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import dev.tickgate.bench.BenchPlan;
 import io.vertx.core.net.ClientSSLOptions;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -22,8 +23,8 @@ record WarmUpRound(
     boolean udp,
     Duration duration) {
   /**
-   * Played in turn. Compiled code is thrown away when it meets a case that it has not seen, so all
-   * kinds come early and again.
+   * Played in turn, and a short warm-up gets only to the first ones. Compiled code is thrown away
+   * when it meets a case that it has not seen, so a long one meets each kind early and again.
    */
   static final List<WarmUpRound> CYCLE =
       List.of(
@@ -32,7 +33,7 @@ record WarmUpRound(
           // Fills pages of history, which then go to the disk.
           new WarmUpRound("fixed", 120, 2, 8, 200, false, ofMillis(800)),
           // Many joins.
-          new WarmUpRound("fixed", 10, 24, 8, 16, false, ofMillis(200)),
+          new WarmUpRound("fixed", 10, 24, 8, 16, false, ofMillis(500)),
           new WarmUpRound("fixed", 120, 12, 2, 16, true, ofMillis(2000)),
           new WarmUpRound("fixed", 120, 16, 2, 16, false, ofMillis(2000)));
 
@@ -40,12 +41,21 @@ record WarmUpRound(
   static final WarmUpRound THROUGH_DRAIN =
       new WarmUpRound("strict", 120, 10, 2, 16, false, ofMillis(700));
 
+  private static final Duration SHORTEST = ofMillis(500);
+
   String profileName() {
     return pacing + "-" + tickRate + "-" + players;
   }
 
   Map<String, Object> profile() {
     return Map.of("pacing", pacing, "tickRate", tickRate, "maxPlayers", players);
+  }
+
+  /**
+   * Returns how long to play: what is left, but long enough for frames, or the round would fail.
+   */
+  Duration within(Duration timeLeft) {
+    return Collections.min(List.of(duration, Collections.max(List.of(timeLeft, SHORTEST))));
   }
 
   BenchPlan plan(ListenUrls at, boolean hasUdp, Duration timeLeft) {
@@ -61,7 +71,7 @@ record WarmUpRound(
         players,
         null,
         inputBytes,
-        duration.compareTo(timeLeft) < 0 ? duration : timeLeft,
+        within(timeLeft),
         Duration.ZERO,
         (room, player) -> "");
   }

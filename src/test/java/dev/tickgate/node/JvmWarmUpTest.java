@@ -1,5 +1,6 @@
 package dev.tickgate.node;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tickgate.config.LiveSettings;
@@ -7,6 +8,7 @@ import dev.tickgate.config.Settings;
 import dev.tickgate.sim.SimNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,5 +28,16 @@ class JvmWarmUpTest {
     assertThatThrownBy(() -> Node.start(new LiveSettings(settings)))
         .isInstanceOf(StartupFailure.class)
         .hasMessageContaining("history.directory");
+  }
+
+  @Test
+  void noRoundIsCutSoShortThatItGetsNoFrame() {
+    assertThat(WarmUpRound.CYCLE)
+        .allSatisfy(
+            round -> {
+              assertThat(round.within(Duration.ofMillis(-1)).toMillis() * round.tickRate())
+                  .isGreaterThanOrEqualTo(5000);
+              assertThat(round.within(Duration.ofMinutes(1))).isEqualTo(round.duration());
+            });
   }
 }

@@ -17,7 +17,11 @@ public final class FrameClock {
   FrameClock(int tickRateMilliHz, TickStagger stagger, int firstFrame, long firstDueNanos) {
     this.tickRateMilliHz = tickRateMilliHz;
     this.stagger = stagger;
-    moveTo(firstFrame, firstDueNanos);
+    if (firstFrame == 0) {
+      anchorNanos = stagger.placeStart(firstDueNanos, tickRateMilliHz);
+    } else {
+      moveTo(firstFrame, firstDueNanos);
+    }
   }
 
   long dueNanos(int frame) {

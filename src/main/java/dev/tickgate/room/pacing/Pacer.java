@@ -93,8 +93,8 @@ final class Pacer {
   }
 
   /**
-   * Has the open frame fall due now, or at its nearest place in the {@link TickStagger}, with
-   * nothing to make up.
+   * Has the open frame fall due now, or at its next place in the {@link TickStagger}, with nothing
+   * to make up.
    */
   void restart(long nowNanos) {
     clock.moveTo(openFrame, nowNanos);

@@ -24,21 +24,39 @@ public final class TickStagger {
     this.beatMilliHz = beatMilliHz;
   }
 
+  /** Returns when a schedule should begin: then, or at most 50 ms and a beat later. */
+  long place(long earliestNanos, int tickRateMilliHz) {
+    return nextBeat(earliestNanos + takeDelay(earliestNanos, tickRateMilliHz), tickRateMilliHz);
+  }
+
   /**
-   * Returns when a schedule should begin: then, or up to 25 ms either way and a beat later. Only to
-   * delay it would add to the lag of every player who had already sent inputs ahead.
+   * As {@link #place}, but up to 25 ms either way. Players number their first inputs before frame
+   * 0, so a wait for it would add to their lag.
    */
-  long place(long wantedNanos, int tickRateMilliHz) {
+  long placeStart(long nowNanos, int tickRateMilliHz) {
+    long delayNanos = takeDelay(nowNanos, tickRateMilliHz);
+    long roundNanos = roundNanos(tickRateMilliHz);
+    return nextBeat(
+        nowNanos + delayNanos - (delayNanos > roundNanos / 2 ? roundNanos : 0), tickRateMilliHz);
+  }
+
+  private long takeDelay(long earliestNanos, int tickRateMilliHz) {
+    long delayNanos =
+        freeNanos > earliestNanos ? (freeNanos - earliestNanos) % roundNanos(tickRateMilliHz) : 0;
+    freeNanos = earliestNanos + delayNanos + GAP_NANOS;
+    return delayNanos;
+  }
+
+  private static long roundNanos(int tickRateMilliHz) {
     int parts = (MIN_ROUND_MILLIHZ + tickRateMilliHz - 1) / tickRateMilliHz;
-    long roundNanos = Nanos.ofFrames(1, parts * tickRateMilliHz);
-    long delayNanos = freeNanos > wantedNanos ? (freeNanos - wantedNanos) % roundNanos : 0;
-    freeNanos = wantedNanos + delayNanos + GAP_NANOS;
-    long placeNanos = wantedNanos + delayNanos - (delayNanos > roundNanos / 2 ? roundNanos : 0);
-    return beatMilliHz == 0 ? placeNanos : nextBeat(placeNanos, tickRateMilliHz);
+    return Nanos.ofFrames(1, parts * tickRateMilliHz);
   }
 
   /** A tick is a whole number of beats, so a schedule that begins on one stays on them. */
   private long nextBeat(long nanos, int tickRateMilliHz) {
+    if (beatMilliHz == 0) {
+      return nanos;
+    }
     double beatNanos = 1e12 / (Math.max(1, beatMilliHz / tickRateMilliHz) * tickRateMilliHz);
     return Math.max(nanos, Math.round(Math.ceil(nanos / beatNanos) * beatNanos));
   }
